@@ -1,0 +1,1 @@
+"""Parsers that `make gen` compiles from ksy/. Do not edit."""

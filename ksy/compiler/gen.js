@@ -1,0 +1,46 @@
+// Usage: node gen.js TARGET FOLDER. Compiles every spec in ksy/ and makes FOLDER hold the result.
+import fs from "node:fs";
+import path from "node:path";
+import { fileURLToPath } from "node:url";
+import yaml from "js-yaml";
+import compiler from "kaitai-struct-compiler";
+
+const specFolder = fileURLToPath(new URL("..", import.meta.url));
+const specIds = fs.readdirSync(specFolder).filter((name) => name.endsWith(".ksy")).map((name) => name.slice(0, -4));
+
+// The Web IDE loads specs with this schema too.
+const loadSpec = (id) =>
+  yaml.load(fs.readFileSync(path.join(specFolder, `${id}.ksy`), "utf8"), { schema: yaml.CORE_SCHEMA, filename: `${id}.ksy` });
+
+// The compiler writes `import other_spec`, which does not resolve inside a package.
+const withRelativeImports = (source) =>
+  source.replace(/^import (\w+)$/gm, (line, id) => (specIds.includes(id) ? `from . import ${id}` : line));
+
+async function compileAll(target) {
+  const files = {};
+  for (const id of specIds) {
+    Object.assign(files, await compiler.compile(target, loadSpec(id), { importYaml: async (name) => loadSpec(name) }, false));
+  }
+  if (target === "python") {
+    for (const name of Object.keys(files)) files[name] = withRelativeImports(files[name]);
+    files["__init__.py"] = '"""Parsers that `make gen` compiles from ksy/. Do not edit."""\n';
+  }
+  return files;
+}
+
+try {
+  const [target, folder] = process.argv.slice(2);
+  if (!compiler.languages.includes(target)) {
+    throw new Error(`unknown TARGET "${target}"; choose one of ${compiler.languages.join(", ")}`);
+  }
+  const files = await compileAll(target);
+  fs.rmSync(folder, { recursive: true, force: true });
+  for (const [name, text] of Object.entries(files)) {
+    fs.mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
+    fs.writeFileSync(path.join(folder, name), text);
+  }
+  console.error(`${specIds.length} specs compiled into ${folder}`);
+} catch (error) {
+  console.error(`make gen: ${error.message ?? error}`);
+  process.exitCode = 1;
+}

@@ -1,0 +1,35 @@
+meta:
+  id: hip_fat_wrapper
+  title: HIP fat binary wrapper
+  license: MIT
+  ks-version: '0.11'
+  endian: le
+doc: |
+  One item of the section `.hipFatBinSegment` (`.hipFatB` in a PE image) on a
+  64-bit host. Start-up code passes it to the HIP runtime.
+doc-ref: https://github.com/llvm/llvm-project/blob/llvmorg-22.1.0/clang/lib/CodeGen/CGCUDANV.cpp
+seq:
+  - id: magic
+    -orig-id: magic
+    size: 4
+    type: str
+    encoding: ISO-8859-1
+    doc: |
+      `FPIH` as compiled; `HIPK` once kpack has moved the bundle out.
+  - id: version
+    -orig-id: version
+    type: u4
+  - id: address
+    -orig-id: binary
+    size: 8
+    doc: Of the bundle. Often 0 in the file and supplied by a relocation.
+  - id: kpack_index
+    -orig-id: reserved1
+    type: u4
+    doc: With `HIPK`, the number after `#` in the archive's key.
+  - id: reserved1
+    -orig-id: reserved1
+    size: 4
+instances:
+  is_kpack:
+    value: magic == "HIPK"
