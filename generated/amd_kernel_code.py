@@ -15,7 +15,7 @@ class AmdKernelCode(KaitaiStruct):
     kernel descriptor replaced it and kept the place of its register words.
     
     .. seealso::
-       Source - https://github.com/llvm/llvm-project/blob/llvmorg-22.1.0/llvm/lib/Target/AMDGPU/AMDKernelCodeT.h
+       Source - https://github.com/llvm/llvm-project/blob/llvmorg-22.1.8/llvm/lib/Target/AMDGPU/AMDKernelCodeT.h
     """
     def __init__(self, generation, _io, _parent=None, _root=None):
         super(AmdKernelCode, self).__init__(_io)

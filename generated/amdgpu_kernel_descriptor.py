@@ -15,11 +15,11 @@ class AmdgpuKernelDescriptor(KaitaiStruct):
     are in the sequence as integers, and in the instances as bit fields.
     
     .. seealso::
-       Kernel Descriptor - https://github.com/llvm/llvm-project/blob/llvmorg-22.1.0/llvm/docs/AMDGPUUsage.rst
+       Kernel Descriptor - https://github.com/llvm/llvm-project/blob/llvmorg-22.1.8/llvm/docs/AMDGPUUsage.rst
     
     
     .. seealso::
-       Source - https://github.com/llvm/llvm-project/blob/llvmorg-22.1.0/llvm/include/llvm/Support/AMDHSAKernelDescriptor.h
+       Source - https://github.com/llvm/llvm-project/blob/llvmorg-22.1.8/llvm/include/llvm/Support/AMDHSAKernelDescriptor.h
     """
 
     class FloatDenormModes(IntEnum):
@@ -329,6 +329,24 @@ class AmdgpuKernelDescriptor(KaitaiStruct):
             self._read()
 
         def _read(self):
+            if  ((self.generation == 100) or (self.generation == 110)) :
+                pass
+                self.shared_vgpr_count = self._io.read_bits_int_le(4)
+
+            if self.generation >= 120:
+                pass
+                self.reserved4 = self._io.read_bits_int_le(4)
+
+            if self.generation >= 110:
+                pass
+                _on = self.generation == 110
+                if _on == False:
+                    pass
+                    self.inst_pref_size = self._io.read_bits_int_le(8)
+                elif _on == True:
+                    pass
+                    self.inst_pref_size = self._io.read_bits_int_le(6)
+
             if self.generation < 91:
                 pass
                 self.reserved1 = self._io.read_bits_int_le(32)
@@ -349,27 +367,9 @@ class AmdgpuKernelDescriptor(KaitaiStruct):
                 pass
                 self.reserved3 = self._io.read_bits_int_le(15)
 
-            if  ((self.generation == 100) or (self.generation == 110)) :
-                pass
-                self.shared_vgpr_count = self._io.read_bits_int_le(4)
-
-            if self.generation >= 120:
-                pass
-                self.reserved4 = self._io.read_bits_int_le(4)
-
             if self.generation == 100:
                 pass
                 self.reserved5 = self._io.read_bits_int_le(8)
-
-            if self.generation >= 110:
-                pass
-                _on = self.generation == 110
-                if _on == False:
-                    pass
-                    self.inst_pref_size = self._io.read_bits_int_le(8)
-                elif _on == True:
-                    pass
-                    self.inst_pref_size = self._io.read_bits_int_le(6)
 
             if self.generation == 110:
                 pass
@@ -427,6 +427,20 @@ class AmdgpuKernelDescriptor(KaitaiStruct):
 
         def _fetch_instances(self):
             pass
+            if  ((self.generation == 100) or (self.generation == 110)) :
+                pass
+
+            if self.generation >= 120:
+                pass
+
+            if self.generation >= 110:
+                pass
+                _on = self.generation == 110
+                if _on == False:
+                    pass
+                elif _on == True:
+                    pass
+
             if self.generation < 91:
                 pass
 
@@ -442,22 +456,8 @@ class AmdgpuKernelDescriptor(KaitaiStruct):
             if self.generation == 91:
                 pass
 
-            if  ((self.generation == 100) or (self.generation == 110)) :
-                pass
-
-            if self.generation >= 120:
-                pass
-
             if self.generation == 100:
                 pass
-
-            if self.generation >= 110:
-                pass
-                _on = self.generation == 110
-                if _on == False:
-                    pass
-                elif _on == True:
-                    pass
 
             if self.generation == 110:
                 pass

@@ -3,6 +3,7 @@
 
 import kaitaistruct
 from kaitaistruct import KaitaiStruct, KaitaiStream, BytesIO
+from . import msgpack_value
 from enum import IntEnum
 
 
@@ -15,7 +16,7 @@ class AmdgpuNotes(KaitaiStruct):
     to 4. A linker concatenates notes, so there may be several metadata notes.
     
     .. seealso::
-       Note Records - https://github.com/llvm/llvm-project/blob/llvmorg-22.1.0/llvm/docs/AMDGPUUsage.rst
+       Note Records - https://github.com/llvm/llvm-project/blob/llvmorg-22.1.8/llvm/docs/AMDGPUUsage.rst
     """
 
     class NoteTypes(IntEnum):
@@ -34,11 +35,114 @@ class AmdgpuNotes(KaitaiStruct):
         self._read()
 
     def _read(self):
-        pass
+        self.notes = []
+        i = 0
+        while not self._io.is_eof():
+            self.notes.append(AmdgpuNotes.AmdgpuNote(self._io, self, self._root))
+            i += 1
+
 
 
     def _fetch_instances(self):
         pass
+        for i in range(len(self.notes)):
+            pass
+            self.notes[i]._fetch_instances()
+
+
+    class AmdgpuNote(KaitaiStruct):
+        def __init__(self, _io, _parent=None, _root=None):
+            super(AmdgpuNotes.AmdgpuNote, self).__init__(_io)
+            self._parent = _parent
+            self._root = _root
+            self._read()
+
+        def _read(self):
+            self.header = AmdgpuNotes.NoteHeader(self._io, self, self._root)
+            _ = self.header
+            if not  ((_.len_owner <= self._io.size() - self._io.pos()) and (_.len_owner_padding <= (self._io.size() - self._io.pos()) - _.len_owner) and (_.len_body <= ((self._io.size() - self._io.pos()) - _.len_owner) - _.len_owner_padding)) :
+                raise kaitaistruct.ValidationExprError(self.header, self._io, u"/types/amdgpu_note/seq/0")
+            self.owner = (KaitaiStream.bytes_terminate(self._io.read_bytes(self.header.len_owner), 0, False)).decode(u"UTF-8")
+            self.owner_padding = self._io.read_bytes(self.header.len_owner_padding)
+            _on = self.kind
+            if _on == AmdgpuNotes.NoteTypes.amd_hsa_code_object_version:
+                pass
+                self._raw_body = self._io.read_bytes(self.header.len_body)
+                _io__raw_body = KaitaiStream(BytesIO(self._raw_body))
+                self.body = AmdgpuNotes.CodeObjectVersionNote(_io__raw_body, self, self._root)
+            elif _on == AmdgpuNotes.NoteTypes.amd_hsa_hsail:
+                pass
+                self._raw_body = self._io.read_bytes(self.header.len_body)
+                _io__raw_body = KaitaiStream(BytesIO(self._raw_body))
+                self.body = AmdgpuNotes.HsailNote(_io__raw_body, self, self._root)
+            elif _on == AmdgpuNotes.NoteTypes.amd_hsa_isa_name:
+                pass
+                self._raw_body = self._io.read_bytes(self.header.len_body)
+                _io__raw_body = KaitaiStream(BytesIO(self._raw_body))
+                self.body = AmdgpuNotes.TextNote(_io__raw_body, self, self._root)
+            elif _on == AmdgpuNotes.NoteTypes.amd_hsa_isa_version:
+                pass
+                self._raw_body = self._io.read_bytes(self.header.len_body)
+                _io__raw_body = KaitaiStream(BytesIO(self._raw_body))
+                self.body = AmdgpuNotes.IsaVersionNote(_io__raw_body, self, self._root)
+            elif _on == AmdgpuNotes.NoteTypes.amd_hsa_metadata:
+                pass
+                self._raw_body = self._io.read_bytes(self.header.len_body)
+                _io__raw_body = KaitaiStream(BytesIO(self._raw_body))
+                self.body = AmdgpuNotes.TextNote(_io__raw_body, self, self._root)
+            elif _on == AmdgpuNotes.NoteTypes.amd_pal_metadata:
+                pass
+                self._raw_body = self._io.read_bytes(self.header.len_body)
+                _io__raw_body = KaitaiStream(BytesIO(self._raw_body))
+                self.body = AmdgpuNotes.PalRegistersNote(_io__raw_body, self, self._root)
+            elif _on == AmdgpuNotes.NoteTypes.amdgpu_metadata:
+                pass
+                self._raw_body = self._io.read_bytes(self.header.len_body)
+                _io__raw_body = KaitaiStream(BytesIO(self._raw_body))
+                self.body = msgpack_value.MsgpackValue(_io__raw_body)
+            else:
+                pass
+                self.body = self._io.read_bytes(self.header.len_body)
+            self.body_padding = self._io.read_bytes((self.header.len_body_padding if self.header.len_body_padding < self._io.size() - self._io.pos() else self._io.size() - self._io.pos()))
+
+
+        def _fetch_instances(self):
+            pass
+            self.header._fetch_instances()
+            _on = self.kind
+            if _on == AmdgpuNotes.NoteTypes.amd_hsa_code_object_version:
+                pass
+                self.body._fetch_instances()
+            elif _on == AmdgpuNotes.NoteTypes.amd_hsa_hsail:
+                pass
+                self.body._fetch_instances()
+            elif _on == AmdgpuNotes.NoteTypes.amd_hsa_isa_name:
+                pass
+                self.body._fetch_instances()
+            elif _on == AmdgpuNotes.NoteTypes.amd_hsa_isa_version:
+                pass
+                self.body._fetch_instances()
+            elif _on == AmdgpuNotes.NoteTypes.amd_hsa_metadata:
+                pass
+                self.body._fetch_instances()
+            elif _on == AmdgpuNotes.NoteTypes.amd_pal_metadata:
+                pass
+                self.body._fetch_instances()
+            elif _on == AmdgpuNotes.NoteTypes.amdgpu_metadata:
+                pass
+                self.body._fetch_instances()
+            else:
+                pass
+
+        @property
+        def kind(self):
+            """0 for a note of another owner, whose types mean other things."""
+            if hasattr(self, '_m_kind'):
+                return self._m_kind
+
+            self._m_kind = KaitaiStream.resolve_enum(AmdgpuNotes.NoteTypes, (self.header.note_type if self.owner == (u"AMDGPU" if self.header.note_type == 32 else u"AMD") else 0))
+            return getattr(self, '_m_kind', None)
+
 
     class CodeObjectVersionNote(KaitaiStruct):
         def __init__(self, _io, _parent=None, _root=None):
@@ -205,6 +309,22 @@ class AmdgpuNotes(KaitaiStruct):
         def _fetch_instances(self):
             pass
 
+        @property
+        def len_body_padding(self):
+            if hasattr(self, '_m_len_body_padding'):
+                return self._m_len_body_padding
+
+            self._m_len_body_padding = (4 - self.len_body % 4) % 4
+            return getattr(self, '_m_len_body_padding', None)
+
+        @property
+        def len_owner_padding(self):
+            if hasattr(self, '_m_len_owner_padding'):
+                return self._m_len_owner_padding
+
+            self._m_len_owner_padding = (4 - self.len_owner % 4) % 4
+            return getattr(self, '_m_len_owner_padding', None)
+
 
     class PalRegister(KaitaiStruct):
         """One item of the legacy PAL metadata note, which is a list of these."""
@@ -236,6 +356,45 @@ class AmdgpuNotes(KaitaiStruct):
         def _read_be(self):
             self.key = self._io.read_u4be()
             self.value = self._io.read_u4be()
+
+
+        def _fetch_instances(self):
+            pass
+
+
+    class PalRegistersNote(KaitaiStruct):
+        def __init__(self, _io, _parent=None, _root=None):
+            super(AmdgpuNotes.PalRegistersNote, self).__init__(_io)
+            self._parent = _parent
+            self._root = _root
+            self._read()
+
+        def _read(self):
+            self.registers = []
+            i = 0
+            while not self._io.is_eof():
+                self.registers.append(AmdgpuNotes.PalRegister(self._io, self, self._root))
+                i += 1
+
+
+
+        def _fetch_instances(self):
+            pass
+            for i in range(len(self.registers)):
+                pass
+                self.registers[i]._fetch_instances()
+
+
+
+    class TextNote(KaitaiStruct):
+        def __init__(self, _io, _parent=None, _root=None):
+            super(AmdgpuNotes.TextNote, self).__init__(_io)
+            self._parent = _parent
+            self._root = _root
+            self._read()
+
+        def _read(self):
+            self.text = (self._io.read_bytes_term(0, False, True, False)).decode(u"UTF-8")
 
 
         def _fetch_instances(self):

@@ -3,7 +3,10 @@
 
 import kaitaistruct
 from kaitaistruct import KaitaiStruct, KaitaiStream, BytesIO
+from . import offload_bundle
+from . import zstd_frame_header
 from enum import IntEnum
+import zlib
 
 
 if getattr(kaitaistruct, 'API_VERSION', (0, 9)) < (0, 11):
@@ -15,7 +18,7 @@ class CompressedBundle(KaitaiStruct):
     writes the plain bundle.
     
     .. seealso::
-       Source - https://github.com/llvm/llvm-project/blob/llvmorg-22.1.0/llvm/lib/Object/OffloadBundle.cpp
+       Source - https://github.com/llvm/llvm-project/blob/llvmorg-22.1.8/llvm/lib/Object/OffloadBundle.cpp
     """
 
     class Methods(IntEnum):
@@ -28,11 +31,23 @@ class CompressedBundle(KaitaiStruct):
         self._read()
 
     def _read(self):
-        pass
+        self.header = CompressedBundle.CompressedBundleHeader(self._io, self, self._root)
+        self.data = self._io.read_bytes((self._io.size() if self.header.version == 1 else self.header.total_size) - self.len_header)
 
 
     def _fetch_instances(self):
         pass
+        self.header._fetch_instances()
+        _ = self.bundle
+        if hasattr(self, '_m_bundle'):
+            pass
+            self._m_bundle._fetch_instances()
+
+        _ = self.zstd_header
+        if hasattr(self, '_m_zstd_header'):
+            pass
+            self._m_zstd_header._fetch_instances()
+
 
     class CompressedBundleHeader(KaitaiStruct):
         def __init__(self, _io, _parent=None, _root=None):
@@ -91,5 +106,50 @@ class CompressedBundle(KaitaiStruct):
             elif _on == True:
                 pass
 
+
+    @property
+    def bundle(self):
+        """No runtime limits the output, and the size is checked only afterwards.
+        With untrusted input, expand `data` yourself.
+        """
+        if hasattr(self, '_m_bundle'):
+            return self._m_bundle
+
+        if self.header.method == CompressedBundle.Methods.zlib:
+            pass
+            _pos = self._io.pos()
+            self._io.seek(self.len_header)
+            self._raw__raw__m_bundle = self._io.read_bytes(len(self.data))
+            self._raw__m_bundle = zlib.decompress(self._raw__raw__m_bundle)
+            _io__raw__m_bundle = KaitaiStream(BytesIO(self._raw__m_bundle))
+            self._m_bundle = offload_bundle.OffloadBundle(_io__raw__m_bundle)
+            _ = self._m_bundle
+            if not _._io.size() == self.header.uncompressed_size:
+                raise kaitaistruct.ValidationExprError(self._m_bundle, self._io, u"/instances/bundle")
+            self._io.seek(_pos)
+
+        return getattr(self, '_m_bundle', None)
+
+    @property
+    def len_header(self):
+        if hasattr(self, '_m_len_header'):
+            return self._m_len_header
+
+        self._m_len_header = (20 if self.header.version == 1 else (24 if self.header.version == 2 else 32))
+        return getattr(self, '_m_len_header', None)
+
+    @property
+    def zstd_header(self):
+        if hasattr(self, '_m_zstd_header'):
+            return self._m_zstd_header
+
+        if self.header.method == CompressedBundle.Methods.zstd:
+            pass
+            _pos = self._io.pos()
+            self._io.seek(self.len_header)
+            self._m_zstd_header = zstd_frame_header.ZstdFrameHeader(self._io)
+            self._io.seek(_pos)
+
+        return getattr(self, '_m_zstd_header', None)
 
 

@@ -3,6 +3,8 @@
 
 import kaitaistruct
 from kaitaistruct import KaitaiStruct, KaitaiStream, BytesIO
+from . import search_step
+from . import checked_range
 from enum import IntEnum
 
 
@@ -12,9 +14,10 @@ if getattr(kaitaistruct, 'API_VERSION', (0, 9)) < (0, 11):
 class ElfObject(KaitaiStruct):
     """The tables of an ELF file of either class and byte order. They carry both the
     host programs that embed GPU code and the AMDGPU code objects themselves.
+    `host_binary` and `amdgpu_code_object` give the contents their meaning.
     
     .. seealso::
-       Source - https://www.sco.com/developers/gabi/2013-06-10/contents.html
+       Source - https://www.sco.com/developers/gabi/2012-12-31/contents.html
     """
 
     class DynamicTags(IntEnum):
@@ -24,8 +27,12 @@ class ElfObject(KaitaiStruct):
         strtab = 5
         symtab = 6
         rela = 7
+        relasz = 8
+        relaent = 9
         strsz = 10
         syment = 11
+        soname = 14
+        flags = 30
         gnu_hash = 1879047925
 
     class FileTypes(IntEnum):
@@ -56,9 +63,16 @@ class ElfObject(KaitaiStruct):
         nobits = 8
         rel = 9
         dynsym = 11
+        init_array = 14
+        fini_array = 15
+        group = 17
         symtab_shndx = 18
+        llvm_addrsig = 1879002115
         llvm_offloading = 1879002123
         gnu_hash = 1879048182
+        gnu_verdef = 1879048189
+        gnu_verneed = 1879048190
+        gnu_versym = 1879048191
 
     class SegmentTypes(IntEnum):
         unused = 0
@@ -105,11 +119,96 @@ class ElfObject(KaitaiStruct):
     def _fetch_instances(self):
         pass
         self.header._fetch_instances()
+        _ = self.first_section
+        if hasattr(self, '_m_first_section'):
+            pass
+            self._m_first_section._fetch_instances()
+
+        _ = self.first_section_range
+        if hasattr(self, '_m_first_section_range'):
+            pass
+            self._m_first_section_range._fetch_instances()
+
+        _ = self.section_names
+        if hasattr(self, '_m_section_names'):
+            pass
+            self._m_section_names._fetch_instances()
+
+        _ = self.sections
+        if hasattr(self, '_m_sections'):
+            pass
+            for i in range(len(self._m_sections)):
+                pass
+                self._m_sections[i]._fetch_instances()
+
+
+        _ = self.sections_range
+        if hasattr(self, '_m_sections_range'):
+            pass
+            self._m_sections_range._fetch_instances()
+
+        _ = self.segments
+        if hasattr(self, '_m_segments'):
+            pass
+            for i in range(len(self._m_segments)):
+                pass
+                self._m_segments[i]._fetch_instances()
+
+
+        _ = self.segments_range
+        if hasattr(self, '_m_segments_range'):
+            pass
+            self._m_segments_range._fetch_instances()
+
+        _ = self.symbol_search
+        if hasattr(self, '_m_symbol_search'):
+            pass
+            self._m_symbol_search._fetch_instances()
+
+
+    class ElfAddressSearch(KaitaiStruct):
+        """Finds the place in the file of bytes that a loadable segment maps."""
+        def __init__(self, address, size, _io, _parent=None, _root=None):
+            super(ElfObject.ElfAddressSearch, self).__init__(_io)
+            self._parent = _parent
+            self._root = _root
+            self.address = address
+            self.size = size
+            self._read()
+
+        def _read(self):
+            self.steps = []
+            for i in range(self._root.num_segments):
+                self.steps.append(search_step.SearchStep(i,  ((self._root.segments[i].kind == ElfObject.SegmentTypes.load) and (self.address >= self._root.segments[i].address) and (self.address - self._root.segments[i].address < self._root.segments[i].len_body)) , (0 if i == 0 else self.steps[i - 1].num_matches), (0 if i == 0 else self.steps[i - 1].match_index), self._io))
+
+            self.check = self._io.read_bytes(0)
+            _ = self.check
+            if not  ((len(self.steps) != 0) and (self.steps[-1].num_matches != 0)) :
+                raise kaitaistruct.ValidationExprError(self.check, self._io, u"/types/elf_address_search/seq/1")
+            self.range_in_segment = checked_range.CheckedRange(self.address - self._root.segments[self.steps[-1].match_index].address, self.size, 1, self._root.segments[self.steps[-1].match_index].body_range.size, self._io)
+
+
+        def _fetch_instances(self):
+            pass
+            for i in range(len(self.steps)):
+                pass
+                self.steps[i]._fetch_instances()
+
+            self.range_in_segment._fetch_instances()
+
+        @property
+        def offset(self):
+            if hasattr(self, '_m_offset'):
+                return self._m_offset
+
+            self._m_offset = (self._root.segments[self.steps[-1].match_index].ofs_body + self.range_in_segment.offset)
+            return getattr(self, '_m_offset', None)
+
 
     class ElfDynamicEntry(KaitaiStruct):
         """
         .. seealso::
-           Source - https://www.sco.com/developers/gabi/2013-06-10/ch5.dynamic.html
+           Source - https://www.sco.com/developers/gabi/2012-12-31/ch5.dynamic.html
         """
         def __init__(self, _io, _parent=None, _root=None):
             super(ElfObject.ElfDynamicEntry, self).__init__(_io)
@@ -178,13 +277,162 @@ class ElfObject(KaitaiStruct):
             elif _on == True:
                 pass
 
+        @property
+        def kind(self):
+            if hasattr(self, '_m_kind'):
+                return self._m_kind
+
+            self._m_kind = KaitaiStream.resolve_enum(ElfObject.DynamicTags, self.tag)
+            return getattr(self, '_m_kind', None)
+
+
+    class ElfDynamicSymbols(KaitaiStruct):
+        """The dynamic symbols, found without section headers. Only the hash tables
+        say how many there are.
+        
+        .. seealso::
+           Source - https://www.sco.com/developers/gabi/2012-12-31/ch5.dynamic.html
+        """
+        def __init__(self, segment_index, _io, _parent=None, _root=None):
+            super(ElfObject.ElfDynamicSymbols, self).__init__(_io)
+            self._parent = _parent
+            self._root = _root
+            self.segment_index = segment_index
+            self._read()
+
+        def _read(self):
+            self.symtab = ElfObject.ElfTagSearch(int(ElfObject.DynamicTags.symtab), self._io, self, self._root)
+            _ = self.symtab
+            if not _.is_found:
+                raise kaitaistruct.ValidationExprError(self.symtab, self._io, u"/types/elf_dynamic_symbols/seq/0")
+            self.strtab = ElfObject.ElfTagSearch(int(ElfObject.DynamicTags.strtab), self._io, self, self._root)
+            _ = self.strtab
+            if not _.is_found:
+                raise kaitaistruct.ValidationExprError(self.strtab, self._io, u"/types/elf_dynamic_symbols/seq/1")
+            self.strsz = ElfObject.ElfTagSearch(int(ElfObject.DynamicTags.strsz), self._io, self, self._root)
+            _ = self.strsz
+            if not _.is_found:
+                raise kaitaistruct.ValidationExprError(self.strsz, self._io, u"/types/elf_dynamic_symbols/seq/2")
+            self.hash = ElfObject.ElfTagSearch(int(ElfObject.DynamicTags.hash), self._io, self, self._root)
+            self.gnu_hash = ElfObject.ElfTagSearch(int(ElfObject.DynamicTags.gnu_hash), self._io, self, self._root)
+            _ = self.gnu_hash
+            if not  ((_.is_found) or (self.hash.is_found)) :
+                raise kaitaistruct.ValidationExprError(self.gnu_hash, self._io, u"/types/elf_dynamic_symbols/seq/4")
+            self.hash_place = ElfObject.ElfAddressSearch((self.hash.value if self.hash.is_found else self.gnu_hash.value), (8 if self.hash.is_found else 16), self._io, self, self._root)
+            self.names_place = ElfObject.ElfAddressSearch(self.strtab.value, self.strsz.value, self._io, self, self._root)
+            self.symbols_range = checked_range.CheckedRange(0, (self.hash_header.num_chains if self.hash.is_found else self.gnu_hash_table.num_symbols), self._root.len_symbol, self._root._io.size(), self._io)
+            self.symbols_place = ElfObject.ElfAddressSearch(self.symtab.value, self.symbols_range.size, self._io, self, self._root)
+
+
+        def _fetch_instances(self):
+            pass
+            self.symtab._fetch_instances()
+            self.strtab._fetch_instances()
+            self.strsz._fetch_instances()
+            self.hash._fetch_instances()
+            self.gnu_hash._fetch_instances()
+            self.hash_place._fetch_instances()
+            self.names_place._fetch_instances()
+            self.symbols_range._fetch_instances()
+            self.symbols_place._fetch_instances()
+            _ = self.gnu_hash_table
+            if hasattr(self, '_m_gnu_hash_table'):
+                pass
+                self._m_gnu_hash_table._fetch_instances()
+
+            _ = self.hash_header
+            if hasattr(self, '_m_hash_header'):
+                pass
+                self._m_hash_header._fetch_instances()
+
+            _ = self.symbol_table
+            if hasattr(self, '_m_symbol_table'):
+                pass
+                self._m_symbol_table._fetch_instances()
+
+
+        @property
+        def gnu_hash_table(self):
+            if hasattr(self, '_m_gnu_hash_table'):
+                return self._m_gnu_hash_table
+
+            if (not (self.hash.is_found)):
+                pass
+                _pos = self._io.pos()
+                self._io.seek(self.hash_place.offset)
+                self._m_gnu_hash_table = ElfObject.ElfGnuHashTable(self._io, self, self._root)
+                self._io.seek(_pos)
+
+            return getattr(self, '_m_gnu_hash_table', None)
+
+        @property
+        def hash_header(self):
+            if hasattr(self, '_m_hash_header'):
+                return self._m_hash_header
+
+            if self.hash.is_found:
+                pass
+                _pos = self._io.pos()
+                self._io.seek(self.hash_place.offset)
+                self._m_hash_header = ElfObject.ElfHashHeader(self._io, self, self._root)
+                self._io.seek(_pos)
+
+            return getattr(self, '_m_hash_header', None)
+
+        @property
+        def symbol_table(self):
+            if hasattr(self, '_m_symbol_table'):
+                return self._m_symbol_table
+
+            _pos = self._io.pos()
+            self._io.seek(self.symbols_place.offset)
+            self._raw__m_symbol_table = self._io.read_bytes(self.symbols_place.size)
+            _io__raw__m_symbol_table = KaitaiStream(BytesIO(self._raw__m_symbol_table))
+            self._m_symbol_table = ElfObject.ElfSymbolTable(self.names_place.offset, self.names_place.size, _io__raw__m_symbol_table, self, self._root)
+            self._io.seek(_pos)
+            return getattr(self, '_m_symbol_table', None)
+
+        @property
+        def table(self):
+            if hasattr(self, '_m_table'):
+                return self._m_table
+
+            self._m_table = self._root.segments[self.segment_index].body
+            return getattr(self, '_m_table', None)
+
+
+    class ElfDynamicTable(KaitaiStruct):
+        def __init__(self, _io, _parent=None, _root=None):
+            super(ElfObject.ElfDynamicTable, self).__init__(_io)
+            self._parent = _parent
+            self._root = _root
+            self._read()
+
+        def _read(self):
+            self.entries = []
+            i = 0
+            while True:
+                _ = ElfObject.ElfDynamicEntry(self._io, self, self._root)
+                self.entries.append(_)
+                if  ((_.tag == 0) or (self._io.is_eof())) :
+                    break
+                i += 1
+
+
+        def _fetch_instances(self):
+            pass
+            for i in range(len(self.entries)):
+                pass
+                self.entries[i]._fetch_instances()
+
+
 
     class ElfGnuHashHeader(KaitaiStruct):
         """The Bloom filter, the buckets and the chains follow. The last dynamic
         symbol ends the chain of the highest bucket; bit 0 marks a chain's end.
         
         .. seealso::
-           Elf_GnuHash_Impl - https://github.com/llvm/llvm-project/blob/llvmorg-22.1.0/llvm/include/llvm/Object/ELFTypes.h
+           Elf_GnuHash_Impl - https://github.com/llvm/llvm-project/blob/llvmorg-22.1.8/llvm/include/llvm/Object/ELFTypes.h
         """
         def __init__(self, _io, _parent=None, _root=None):
             super(ElfObject.ElfGnuHashHeader, self).__init__(_io)
@@ -224,10 +472,121 @@ class ElfObject(KaitaiStruct):
             pass
 
 
+    class ElfGnuHashTable(KaitaiStruct):
+        """Read only as far as counting the dynamic symbols needs."""
+        def __init__(self, _io, _parent=None, _root=None):
+            super(ElfObject.ElfGnuHashTable, self).__init__(_io)
+            self._parent = _parent
+            self._root = _root
+            self._read()
+
+        def _read(self):
+            self.header = ElfObject.ElfGnuHashHeader(self._io, self, self._root)
+            self.bloom_range = checked_range.CheckedRange(self._io.pos(), self.header.num_bloom_words, self._root.len_word, self._io.size(), self._io)
+            self.bloom_filter = self._io.read_bytes(self.bloom_range.size)
+            self.buckets_range = checked_range.CheckedRange(self._io.pos(), self.header.num_buckets, 4, self._io.size(), self._io)
+            self.buckets = []
+            for i in range(self.header.num_buckets):
+                self.buckets.append(ElfObject.ElfWord(self._io, self, self._root))
+
+
+
+        def _fetch_instances(self):
+            pass
+            self.header._fetch_instances()
+            self.bloom_range._fetch_instances()
+            self.buckets_range._fetch_instances()
+            for i in range(len(self.buckets)):
+                pass
+                self.buckets[i]._fetch_instances()
+
+            _ = self.last_chain
+            if hasattr(self, '_m_last_chain'):
+                pass
+                for i in range(len(self._m_last_chain)):
+                    pass
+                    self._m_last_chain[i]._fetch_instances()
+
+
+            _ = self.last_chain_range
+            if hasattr(self, '_m_last_chain_range'):
+                pass
+                self._m_last_chain_range._fetch_instances()
+
+            _ = self.steps
+            if hasattr(self, '_m_steps'):
+                pass
+                for i in range(len(self._m_steps)):
+                    pass
+                    self._m_steps[i]._fetch_instances()
+
+
+
+        @property
+        def has_chains(self):
+            if hasattr(self, '_m_has_chains'):
+                return self._m_has_chains
+
+            self._m_has_chains =  ((self.header.num_buckets != 0) and (self.steps[-1].num_matches != 0)) 
+            return getattr(self, '_m_has_chains', None)
+
+        @property
+        def last_chain(self):
+            if hasattr(self, '_m_last_chain'):
+                return self._m_last_chain
+
+            if self.has_chains:
+                pass
+                _pos = self._io.pos()
+                self._io.seek(self.last_chain_range.offset + self.last_chain_range.size)
+                self._m_last_chain = []
+                i = 0
+                while True:
+                    _ = ElfObject.ElfWord(self._io, self, self._root)
+                    self._m_last_chain.append(_)
+                    if _.value % 2 == 1:
+                        break
+                    i += 1
+                self._io.seek(_pos)
+
+            return getattr(self, '_m_last_chain', None)
+
+        @property
+        def last_chain_range(self):
+            """Covers the chains before the last one."""
+            if hasattr(self, '_m_last_chain_range'):
+                return self._m_last_chain_range
+
+            if self.has_chains:
+                pass
+                self._m_last_chain_range = checked_range.CheckedRange(self.buckets_range.offset + self.buckets_range.size, self.buckets[self.steps[-1].match_index].value - self.header.first_symbol_index, 4, self._io.size(), self._io)
+
+            return getattr(self, '_m_last_chain_range', None)
+
+        @property
+        def num_symbols(self):
+            if hasattr(self, '_m_num_symbols'):
+                return self._m_num_symbols
+
+            self._m_num_symbols = (self.header.first_symbol_index + (self.last_chain_range.count + len(self.last_chain) if self.has_chains else 0))
+            return getattr(self, '_m_num_symbols', None)
+
+        @property
+        def steps(self):
+            if hasattr(self, '_m_steps'):
+                return self._m_steps
+
+            self._m_steps = []
+            for i in range(self.header.num_buckets):
+                self._m_steps.append(search_step.SearchStep(i, self.buckets[i].value != 0, (0 if i == 0 else self.steps[i - 1].num_matches), (0 if i == 0 else self.steps[i - 1].match_index), self._io))
+
+            return getattr(self, '_m_steps', None)
+
+
     class ElfHashHeader(KaitaiStruct):
         """
         .. seealso::
-           Source - https://www.sco.com/developers/gabi/2013-06-10/ch5.dynamic.html#hash
+           Source - https://www.sco.com/developers/gabi/2012-12-31/ch5.dynamic.html#hash
         """
         def __init__(self, _io, _parent=None, _root=None):
             super(ElfObject.ElfHashHeader, self).__init__(_io)
@@ -266,7 +625,7 @@ class ElfObject(KaitaiStruct):
     class ElfHeader(KaitaiStruct):
         """
         .. seealso::
-           Source - https://www.sco.com/developers/gabi/2013-06-10/ch4.eheader.html
+           Source - https://www.sco.com/developers/gabi/2012-12-31/ch4.eheader.html
         """
         def __init__(self, _io, _parent=None, _root=None):
             super(ElfObject.ElfHeader, self).__init__(_io)
@@ -374,12 +733,67 @@ class ElfObject(KaitaiStruct):
             elif _on == True:
                 pass
 
+        @property
+        def kind(self):
+            if hasattr(self, '_m_kind'):
+                return self._m_kind
+
+            self._m_kind = KaitaiStream.resolve_enum(ElfObject.FileTypes, self.file_type)
+            return getattr(self, '_m_kind', None)
+
+        @property
+        def machine_kind(self):
+            if hasattr(self, '_m_machine_kind'):
+                return self._m_machine_kind
+
+            self._m_machine_kind = KaitaiStream.resolve_enum(ElfObject.Machines, self.machine)
+            return getattr(self, '_m_machine_kind', None)
+
+
+    class ElfLinkedStrings(KaitaiStruct):
+        """The string table in the section that an index names."""
+        def __init__(self, index, _io, _parent=None, _root=None):
+            super(ElfObject.ElfLinkedStrings, self).__init__(_io)
+            self._parent = _parent
+            self._root = _root
+            self.index = index
+            self._read()
+
+        def _read(self):
+            self.index_range = checked_range.CheckedRange(self.index, 1, 1, self._root.num_sections, self._io)
+            self.strings_range = checked_range.CheckedRange(self._root.sections[self.index].ofs_body, self._root.sections[self.index].len_body, 1, self._root._io.size(), self._io)
+
+
+        def _fetch_instances(self):
+            pass
+            self.index_range._fetch_instances()
+            self.strings_range._fetch_instances()
+            _ = self.strings
+            if hasattr(self, '_m_strings'):
+                pass
+                self._m_strings._fetch_instances()
+
+
+        @property
+        def strings(self):
+            if hasattr(self, '_m_strings'):
+                return self._m_strings
+
+            io = self._root._io
+            _pos = io.pos()
+            io.seek(self.strings_range.offset)
+            self._raw__m_strings = io.read_bytes(self.strings_range.size)
+            _io__raw__m_strings = KaitaiStream(BytesIO(self._raw__m_strings))
+            self._m_strings = ElfObject.ElfStringTable(_io__raw__m_strings, self, self._root)
+            io.seek(_pos)
+            return getattr(self, '_m_strings', None)
+
 
     class ElfRelocation(KaitaiStruct):
         """`r_info` is read as two fields, so that no expression needs 64 bits.
         
         .. seealso::
-           Source - https://www.sco.com/developers/gabi/2013-06-10/ch4.reloc.html
+           Source - https://www.sco.com/developers/gabi/2012-12-31/ch4.reloc.html
         """
         def __init__(self, has_addend, _io, _parent=None, _root=None):
             super(ElfObject.ElfRelocation, self).__init__(_io)
@@ -473,7 +887,9 @@ class ElfObject(KaitaiStruct):
 
         @property
         def relocation_type(self):
-            """Specific to the machine."""
+            """Specific to the machine; `amdgpu_code_object` has the enum
+            `relocation_types`.
+            """
             if hasattr(self, '_m_relocation_type'):
                 return self._m_relocation_type
 
@@ -489,10 +905,35 @@ class ElfObject(KaitaiStruct):
             return getattr(self, '_m_symbol_index', None)
 
 
+    class ElfRelocationTable(KaitaiStruct):
+        def __init__(self, has_addends, _io, _parent=None, _root=None):
+            super(ElfObject.ElfRelocationTable, self).__init__(_io)
+            self._parent = _parent
+            self._root = _root
+            self.has_addends = has_addends
+            self._read()
+
+        def _read(self):
+            self.relocations = []
+            i = 0
+            while not self._io.is_eof():
+                self.relocations.append(ElfObject.ElfRelocation(self.has_addends, self._io, self, self._root))
+                i += 1
+
+
+
+        def _fetch_instances(self):
+            pass
+            for i in range(len(self.relocations)):
+                pass
+                self.relocations[i]._fetch_instances()
+
+
+
     class ElfSection(KaitaiStruct):
         """
         .. seealso::
-           Source - https://www.sco.com/developers/gabi/2013-06-10/ch4.sheader.html
+           Source - https://www.sco.com/developers/gabi/2012-12-31/ch4.sheader.html
         """
         def __init__(self, _io, _parent=None, _root=None):
             super(ElfObject.ElfSection, self).__init__(_io)
@@ -644,12 +1085,281 @@ class ElfObject(KaitaiStruct):
                 pass
             elif _on == True:
                 pass
+            _ = self.body
+            if hasattr(self, '_m_body'):
+                pass
+                _on = self.kind
+                if _on == ElfObject.SectionTypes.dynamic:
+                    pass
+                    self._m_body._fetch_instances()
+                elif _on == ElfObject.SectionTypes.dynsym:
+                    pass
+                    self._m_body._fetch_instances()
+                elif _on == ElfObject.SectionTypes.rel:
+                    pass
+                    self._m_body._fetch_instances()
+                elif _on == ElfObject.SectionTypes.rela:
+                    pass
+                    self._m_body._fetch_instances()
+                elif _on == ElfObject.SectionTypes.strtab:
+                    pass
+                    self._m_body._fetch_instances()
+                elif _on == ElfObject.SectionTypes.symtab:
+                    pass
+                    self._m_body._fetch_instances()
+                elif _on == ElfObject.SectionTypes.symtab_shndx:
+                    pass
+                    self._m_body._fetch_instances()
+                else:
+                    pass
+
+            _ = self.body_range
+            if hasattr(self, '_m_body_range'):
+                pass
+                self._m_body_range._fetch_instances()
+
+            _ = self.linked_strings
+            if hasattr(self, '_m_linked_strings'):
+                pass
+                self._m_linked_strings._fetch_instances()
+
+            _ = self.stored_name
+            if hasattr(self, '_m_stored_name'):
+                pass
+
+
+        @property
+        def body(self):
+            if hasattr(self, '_m_body'):
+                return self._m_body
+
+            if self.has_body:
+                pass
+                io = self._root._io
+                _pos = io.pos()
+                io.seek(self.body_range.offset)
+                if self._is_le:
+                    _on = self.kind
+                    if _on == ElfObject.SectionTypes.dynamic:
+                        pass
+                        self._raw__m_body = io.read_bytes(self.body_range.size)
+                        _io__raw__m_body = KaitaiStream(BytesIO(self._raw__m_body))
+                        self._m_body = ElfObject.ElfDynamicTable(_io__raw__m_body, self, self._root)
+                    elif _on == ElfObject.SectionTypes.dynsym:
+                        pass
+                        self._raw__m_body = io.read_bytes(self.body_range.size)
+                        _io__raw__m_body = KaitaiStream(BytesIO(self._raw__m_body))
+                        self._m_body = ElfObject.ElfSymbolTable(self.linked_strings.strings_range.offset, self.linked_strings.strings_range.size, _io__raw__m_body, self, self._root)
+                    elif _on == ElfObject.SectionTypes.rel:
+                        pass
+                        self._raw__m_body = io.read_bytes(self.body_range.size)
+                        _io__raw__m_body = KaitaiStream(BytesIO(self._raw__m_body))
+                        self._m_body = ElfObject.ElfRelocationTable(False, _io__raw__m_body, self, self._root)
+                    elif _on == ElfObject.SectionTypes.rela:
+                        pass
+                        self._raw__m_body = io.read_bytes(self.body_range.size)
+                        _io__raw__m_body = KaitaiStream(BytesIO(self._raw__m_body))
+                        self._m_body = ElfObject.ElfRelocationTable(True, _io__raw__m_body, self, self._root)
+                    elif _on == ElfObject.SectionTypes.strtab:
+                        pass
+                        self._raw__m_body = io.read_bytes(self.body_range.size)
+                        _io__raw__m_body = KaitaiStream(BytesIO(self._raw__m_body))
+                        self._m_body = ElfObject.ElfStringTable(_io__raw__m_body, self, self._root)
+                    elif _on == ElfObject.SectionTypes.symtab:
+                        pass
+                        self._raw__m_body = io.read_bytes(self.body_range.size)
+                        _io__raw__m_body = KaitaiStream(BytesIO(self._raw__m_body))
+                        self._m_body = ElfObject.ElfSymbolTable(self.linked_strings.strings_range.offset, self.linked_strings.strings_range.size, _io__raw__m_body, self, self._root)
+                    elif _on == ElfObject.SectionTypes.symtab_shndx:
+                        pass
+                        self._raw__m_body = io.read_bytes(self.body_range.size)
+                        _io__raw__m_body = KaitaiStream(BytesIO(self._raw__m_body))
+                        self._m_body = ElfObject.ElfWordTable(_io__raw__m_body, self, self._root)
+                    else:
+                        pass
+                        self._m_body = io.read_bytes(self.body_range.size)
+                else:
+                    _on = self.kind
+                    if _on == ElfObject.SectionTypes.dynamic:
+                        pass
+                        self._raw__m_body = io.read_bytes(self.body_range.size)
+                        _io__raw__m_body = KaitaiStream(BytesIO(self._raw__m_body))
+                        self._m_body = ElfObject.ElfDynamicTable(_io__raw__m_body, self, self._root)
+                    elif _on == ElfObject.SectionTypes.dynsym:
+                        pass
+                        self._raw__m_body = io.read_bytes(self.body_range.size)
+                        _io__raw__m_body = KaitaiStream(BytesIO(self._raw__m_body))
+                        self._m_body = ElfObject.ElfSymbolTable(self.linked_strings.strings_range.offset, self.linked_strings.strings_range.size, _io__raw__m_body, self, self._root)
+                    elif _on == ElfObject.SectionTypes.rel:
+                        pass
+                        self._raw__m_body = io.read_bytes(self.body_range.size)
+                        _io__raw__m_body = KaitaiStream(BytesIO(self._raw__m_body))
+                        self._m_body = ElfObject.ElfRelocationTable(False, _io__raw__m_body, self, self._root)
+                    elif _on == ElfObject.SectionTypes.rela:
+                        pass
+                        self._raw__m_body = io.read_bytes(self.body_range.size)
+                        _io__raw__m_body = KaitaiStream(BytesIO(self._raw__m_body))
+                        self._m_body = ElfObject.ElfRelocationTable(True, _io__raw__m_body, self, self._root)
+                    elif _on == ElfObject.SectionTypes.strtab:
+                        pass
+                        self._raw__m_body = io.read_bytes(self.body_range.size)
+                        _io__raw__m_body = KaitaiStream(BytesIO(self._raw__m_body))
+                        self._m_body = ElfObject.ElfStringTable(_io__raw__m_body, self, self._root)
+                    elif _on == ElfObject.SectionTypes.symtab:
+                        pass
+                        self._raw__m_body = io.read_bytes(self.body_range.size)
+                        _io__raw__m_body = KaitaiStream(BytesIO(self._raw__m_body))
+                        self._m_body = ElfObject.ElfSymbolTable(self.linked_strings.strings_range.offset, self.linked_strings.strings_range.size, _io__raw__m_body, self, self._root)
+                    elif _on == ElfObject.SectionTypes.symtab_shndx:
+                        pass
+                        self._raw__m_body = io.read_bytes(self.body_range.size)
+                        _io__raw__m_body = KaitaiStream(BytesIO(self._raw__m_body))
+                        self._m_body = ElfObject.ElfWordTable(_io__raw__m_body, self, self._root)
+                    else:
+                        pass
+                        self._m_body = io.read_bytes(self.body_range.size)
+                io.seek(_pos)
+
+            return getattr(self, '_m_body', None)
+
+        @property
+        def body_range(self):
+            if hasattr(self, '_m_body_range'):
+                return self._m_body_range
+
+            if self.has_body:
+                pass
+                if self._is_le:
+                    self._m_body_range = checked_range.CheckedRange(self.ofs_body, self.len_body, 1, self._root._io.size(), self._io)
+                    _ = self._m_body_range
+                    if not self.len_body % (self._root.len_symbol if self.is_symbol_table else (3 * self._root.len_word if self.kind == ElfObject.SectionTypes.rela else (2 * self._root.len_word if self.kind == ElfObject.SectionTypes.rel else (4 if self.kind == ElfObject.SectionTypes.symtab_shndx else 1)))) == 0:
+                        raise kaitaistruct.ValidationExprError(self._m_body_range, self._io, u"/types/elf_section/instances/body_range")
+                else:
+                    self._m_body_range = checked_range.CheckedRange(self.ofs_body, self.len_body, 1, self._root._io.size(), self._io)
+                    _ = self._m_body_range
+                    if not self.len_body % (self._root.len_symbol if self.is_symbol_table else (3 * self._root.len_word if self.kind == ElfObject.SectionTypes.rela else (2 * self._root.len_word if self.kind == ElfObject.SectionTypes.rel else (4 if self.kind == ElfObject.SectionTypes.symtab_shndx else 1)))) == 0:
+                        raise kaitaistruct.ValidationExprError(self._m_body_range, self._io, u"/types/elf_section/instances/body_range")
+
+            return getattr(self, '_m_body_range', None)
+
+        @property
+        def has_body(self):
+            if hasattr(self, '_m_has_body'):
+                return self._m_has_body
+
+            self._m_has_body =  ((self.kind != ElfObject.SectionTypes.unused) and (self.kind != ElfObject.SectionTypes.nobits) and (self.len_body != 0)) 
+            return getattr(self, '_m_has_body', None)
+
+        @property
+        def is_symbol_table(self):
+            if hasattr(self, '_m_is_symbol_table'):
+                return self._m_is_symbol_table
+
+            self._m_is_symbol_table =  ((self.kind == ElfObject.SectionTypes.symtab) or (self.kind == ElfObject.SectionTypes.dynsym)) 
+            return getattr(self, '_m_is_symbol_table', None)
+
+        @property
+        def kind(self):
+            if hasattr(self, '_m_kind'):
+                return self._m_kind
+
+            self._m_kind = KaitaiStream.resolve_enum(ElfObject.SectionTypes, self.section_type)
+            return getattr(self, '_m_kind', None)
+
+        @property
+        def linked_strings(self):
+            if hasattr(self, '_m_linked_strings'):
+                return self._m_linked_strings
+
+            if self.is_symbol_table:
+                pass
+                if self._is_le:
+                    self._m_linked_strings = ElfObject.ElfLinkedStrings(self.link, self._io, self, self._root)
+                else:
+                    self._m_linked_strings = ElfObject.ElfLinkedStrings(self.link, self._io, self, self._root)
+
+            return getattr(self, '_m_linked_strings', None)
+
+        @property
+        def name(self):
+            if hasattr(self, '_m_name'):
+                return self._m_name
+
+            self._m_name = (u"" if self._root.header.names_section_index == 0 else self.stored_name)
+            return getattr(self, '_m_name', None)
+
+        @property
+        def stored_name(self):
+            if hasattr(self, '_m_stored_name'):
+                return self._m_stored_name
+
+            if self._root.header.names_section_index != 0:
+                pass
+                io = self._root.section_names.strings._io
+                _pos = io.pos()
+                io.seek(self.ofs_name)
+                if self._is_le:
+                    self._m_stored_name = (io.read_bytes_term(0, False, True, False)).decode(u"UTF-8")
+                    _ = self._m_stored_name
+                    if not self.ofs_name < self._root.section_names.strings._io.size():
+                        raise kaitaistruct.ValidationExprError(self._m_stored_name, self._io, u"/types/elf_section/instances/stored_name")
+                else:
+                    self._m_stored_name = (io.read_bytes_term(0, False, True, False)).decode(u"UTF-8")
+                    _ = self._m_stored_name
+                    if not self.ofs_name < self._root.section_names.strings._io.size():
+                        raise kaitaistruct.ValidationExprError(self._m_stored_name, self._io, u"/types/elf_section/instances/stored_name")
+                io.seek(_pos)
+
+            return getattr(self, '_m_stored_name', None)
+
+
+    class ElfSectionSearch(KaitaiStruct):
+        """Finds the last section of a type."""
+        def __init__(self, section_type, _io, _parent=None, _root=None):
+            super(ElfObject.ElfSectionSearch, self).__init__(_io)
+            self._parent = _parent
+            self._root = _root
+            self.section_type = section_type
+            self._read()
+
+        def _read(self):
+            self.steps = []
+            for i in range(self._root.num_sections):
+                self.steps.append(search_step.SearchStep(i,  ((self._root.sections[i].section_type == self.section_type) and (self._root.sections[i].has_body)) , (0 if i == 0 else self.steps[i - 1].num_matches), (0 if i == 0 else self.steps[i - 1].match_index), self._io))
+
+
+
+        def _fetch_instances(self):
+            pass
+            for i in range(len(self.steps)):
+                pass
+                self.steps[i]._fetch_instances()
+
+
+        @property
+        def index(self):
+            if hasattr(self, '_m_index'):
+                return self._m_index
+
+            if self.is_found:
+                pass
+                self._m_index = self.steps[-1].match_index
+
+            return getattr(self, '_m_index', None)
+
+        @property
+        def is_found(self):
+            if hasattr(self, '_m_is_found'):
+                return self._m_is_found
+
+            self._m_is_found =  ((len(self.steps) != 0) and (self.steps[-1].num_matches != 0)) 
+            return getattr(self, '_m_is_found', None)
 
 
     class ElfSegment(KaitaiStruct):
         """
         .. seealso::
-           Source - https://www.sco.com/developers/gabi/2013-06-10/ch5.pheader.html
+           Source - https://www.sco.com/developers/gabi/2012-12-31/ch5.pheader.html
         """
         def __init__(self, _io, _parent=None, _root=None):
             super(ElfObject.ElfSegment, self).__init__(_io)
@@ -817,13 +1527,127 @@ class ElfObject(KaitaiStruct):
                 pass
             elif _on == True:
                 pass
+            _ = self.body
+            if hasattr(self, '_m_body'):
+                pass
+                _on = self.kind
+                if _on == ElfObject.SegmentTypes.dynamic:
+                    pass
+                    self._m_body._fetch_instances()
+                else:
+                    pass
+
+            _ = self.body_range
+            if hasattr(self, '_m_body_range'):
+                pass
+                self._m_body_range._fetch_instances()
+
+
+        @property
+        def body(self):
+            if hasattr(self, '_m_body'):
+                return self._m_body
+
+            if self.len_body != 0:
+                pass
+                io = self._root._io
+                _pos = io.pos()
+                io.seek(self.body_range.offset)
+                if self._is_le:
+                    _on = self.kind
+                    if _on == ElfObject.SegmentTypes.dynamic:
+                        pass
+                        self._raw__m_body = io.read_bytes(self.body_range.size)
+                        _io__raw__m_body = KaitaiStream(BytesIO(self._raw__m_body))
+                        self._m_body = ElfObject.ElfDynamicTable(_io__raw__m_body, self, self._root)
+                    else:
+                        pass
+                        self._m_body = io.read_bytes(self.body_range.size)
+                else:
+                    _on = self.kind
+                    if _on == ElfObject.SegmentTypes.dynamic:
+                        pass
+                        self._raw__m_body = io.read_bytes(self.body_range.size)
+                        _io__raw__m_body = KaitaiStream(BytesIO(self._raw__m_body))
+                        self._m_body = ElfObject.ElfDynamicTable(_io__raw__m_body, self, self._root)
+                    else:
+                        pass
+                        self._m_body = io.read_bytes(self.body_range.size)
+                io.seek(_pos)
+
+            return getattr(self, '_m_body', None)
+
+        @property
+        def body_range(self):
+            if hasattr(self, '_m_body_range'):
+                return self._m_body_range
+
+            if self.len_body != 0:
+                pass
+                if self._is_le:
+                    self._m_body_range = checked_range.CheckedRange(self.ofs_body, self.len_body, 1, self._root._io.size(), self._io)
+                else:
+                    self._m_body_range = checked_range.CheckedRange(self.ofs_body, self.len_body, 1, self._root._io.size(), self._io)
+
+            return getattr(self, '_m_body_range', None)
+
+        @property
+        def kind(self):
+            if hasattr(self, '_m_kind'):
+                return self._m_kind
+
+            self._m_kind = KaitaiStream.resolve_enum(ElfObject.SegmentTypes, self.segment_type)
+            return getattr(self, '_m_kind', None)
+
+
+    class ElfStringTable(KaitaiStruct):
+        """A name may start in the middle of a string, to share its end.
+        
+        .. seealso::
+           Source - https://www.sco.com/developers/gabi/2012-12-31/ch4.strtab.html
+        """
+        def __init__(self, _io, _parent=None, _root=None):
+            super(ElfObject.ElfStringTable, self).__init__(_io)
+            self._parent = _parent
+            self._root = _root
+            self._read()
+
+        def _read(self):
+            pass
+
+
+        def _fetch_instances(self):
+            pass
+            _ = self.strings
+            if hasattr(self, '_m_strings'):
+                pass
+                for i in range(len(self._m_strings)):
+                    pass
+
+
+
+        @property
+        def strings(self):
+            if hasattr(self, '_m_strings'):
+                return self._m_strings
+
+            _pos = self._io.pos()
+            self._io.seek(0)
+            self._m_strings = []
+            i = 0
+            while not self._io.is_eof():
+                self._m_strings.append((self._io.read_bytes_term(0, False, True, False)).decode(u"UTF-8"))
+                i += 1
+
+            self._io.seek(_pos)
+            return getattr(self, '_m_strings', None)
 
 
     class ElfSymbol(KaitaiStruct):
         """The two classes order the fields differently.
         
         .. seealso::
-           Source - https://www.sco.com/developers/gabi/2013-06-10/ch4.symtab.html
+           Source - https://www.sco.com/developers/gabi/2012-12-31/ch4.symtab.html
         """
         def __init__(self, _io, _parent=None, _root=None):
             super(ElfObject.ElfSymbol, self).__init__(_io)
@@ -905,6 +1729,10 @@ class ElfObject(KaitaiStruct):
             if self._root.is_64:
                 pass
 
+            _ = self.name
+            if hasattr(self, '_m_name'):
+                pass
+
 
         @property
         def is_local(self):
@@ -913,6 +1741,35 @@ class ElfObject(KaitaiStruct):
 
             self._m_is_local = self.info < 16
             return getattr(self, '_m_is_local', None)
+
+        @property
+        def kind(self):
+            if hasattr(self, '_m_kind'):
+                return self._m_kind
+
+            self._m_kind = KaitaiStream.resolve_enum(ElfObject.SymbolTypes, self.symbol_type)
+            return getattr(self, '_m_kind', None)
+
+        @property
+        def name(self):
+            if hasattr(self, '_m_name'):
+                return self._m_name
+
+            io = self._parent.names._io
+            _pos = io.pos()
+            io.seek(self.ofs_name)
+            if self._is_le:
+                self._m_name = (io.read_bytes_term(0, False, True, False)).decode(u"UTF-8")
+                _ = self._m_name
+                if not self.ofs_name < self._parent.len_names:
+                    raise kaitaistruct.ValidationExprError(self._m_name, self._io, u"/types/elf_symbol/instances/name")
+            else:
+                self._m_name = (io.read_bytes_term(0, False, True, False)).decode(u"UTF-8")
+                _ = self._m_name
+                if not self.ofs_name < self._parent.len_names:
+                    raise kaitaistruct.ValidationExprError(self._m_name, self._io, u"/types/elf_symbol/instances/name")
+            io.seek(_pos)
+            return getattr(self, '_m_name', None)
 
         @property
         def size(self):
@@ -938,6 +1795,177 @@ class ElfObject(KaitaiStruct):
                 return self._m_value
 
             self._m_value = (self.value64 if self._root.is_64 else self.value32)
+            return getattr(self, '_m_value', None)
+
+
+    class ElfSymbolSearch(KaitaiStruct):
+        def __init__(self, _io, _parent=None, _root=None):
+            super(ElfObject.ElfSymbolSearch, self).__init__(_io)
+            self._parent = _parent
+            self._root = _root
+            self._read()
+
+        def _read(self):
+            self.dynsym = ElfObject.ElfSectionSearch(int(ElfObject.SectionTypes.dynsym), self._io, self, self._root)
+            self.symtab = ElfObject.ElfSectionSearch(int(ElfObject.SectionTypes.symtab), self._io, self, self._root)
+            self.symtab_shndx = ElfObject.ElfSectionSearch(int(ElfObject.SectionTypes.symtab_shndx), self._io, self, self._root)
+            self.steps = []
+            for i in range((self._root.num_segments if self._root.num_sections == 0 else 0)):
+                self.steps.append(search_step.SearchStep(i,  ((self._root.segments[i].kind == ElfObject.SegmentTypes.dynamic) and (self._root.segments[i].len_body != 0)) , (0 if i == 0 else self.steps[i - 1].num_matches), (0 if i == 0 else self.steps[i - 1].match_index), self._io))
+
+            if self.is_in_segment:
+                pass
+                self.dynamic_symbols = ElfObject.ElfDynamicSymbols(self.steps[-1].match_index, self._io, self, self._root)
+
+
+
+        def _fetch_instances(self):
+            pass
+            self.dynsym._fetch_instances()
+            self.symtab._fetch_instances()
+            self.symtab_shndx._fetch_instances()
+            for i in range(len(self.steps)):
+                pass
+                self.steps[i]._fetch_instances()
+
+            if self.is_in_segment:
+                pass
+                self.dynamic_symbols._fetch_instances()
+
+
+        @property
+        def extended_indexes(self):
+            """The section of each symbol whose `section_index` is 0xffff."""
+            if hasattr(self, '_m_extended_indexes'):
+                return self._m_extended_indexes
+
+            if self.symtab_shndx.is_found:
+                pass
+                self._m_extended_indexes = self._root.sections[self.symtab_shndx.index].body
+
+            return getattr(self, '_m_extended_indexes', None)
+
+        @property
+        def is_found(self):
+            if hasattr(self, '_m_is_found'):
+                return self._m_is_found
+
+            self._m_is_found =  ((self.dynsym.is_found) or (self.symtab.is_found) or (self.is_in_segment)) 
+            return getattr(self, '_m_is_found', None)
+
+        @property
+        def is_in_segment(self):
+            if hasattr(self, '_m_is_in_segment'):
+                return self._m_is_in_segment
+
+            self._m_is_in_segment =  ((len(self.steps) != 0) and (self.steps[-1].num_matches != 0)) 
+            return getattr(self, '_m_is_in_segment', None)
+
+        @property
+        def num_symbols(self):
+            if hasattr(self, '_m_num_symbols'):
+                return self._m_num_symbols
+
+            self._m_num_symbols = (len(self.table.symbols) if self.is_found else 0)
+            return getattr(self, '_m_num_symbols', None)
+
+        @property
+        def table(self):
+            if hasattr(self, '_m_table'):
+                return self._m_table
+
+            if self.is_found:
+                pass
+                self._m_table = (self.dynamic_symbols.symbol_table if self.is_in_segment else self._root.sections[(self.dynsym.index if self.dynsym.is_found else self.symtab.index)].body)
+
+            return getattr(self, '_m_table', None)
+
+
+    class ElfSymbolTable(KaitaiStruct):
+        def __init__(self, ofs_names, len_names, _io, _parent=None, _root=None):
+            super(ElfObject.ElfSymbolTable, self).__init__(_io)
+            self._parent = _parent
+            self._root = _root
+            self.ofs_names = ofs_names
+            self.len_names = len_names
+            self._read()
+
+        def _read(self):
+            self.symbols = []
+            i = 0
+            while not self._io.is_eof():
+                self.symbols.append(ElfObject.ElfSymbol(self._io, self, self._root))
+                i += 1
+
+
+
+        def _fetch_instances(self):
+            pass
+            for i in range(len(self.symbols)):
+                pass
+                self.symbols[i]._fetch_instances()
+
+            _ = self.names
+            if hasattr(self, '_m_names'):
+                pass
+                self._m_names._fetch_instances()
+
+
+        @property
+        def names(self):
+            if hasattr(self, '_m_names'):
+                return self._m_names
+
+            io = self._root._io
+            _pos = io.pos()
+            io.seek(self.ofs_names)
+            self._raw__m_names = io.read_bytes(self.len_names)
+            _io__raw__m_names = KaitaiStream(BytesIO(self._raw__m_names))
+            self._m_names = ElfObject.ElfStringTable(_io__raw__m_names, self, self._root)
+            io.seek(_pos)
+            return getattr(self, '_m_names', None)
+
+
+    class ElfTagSearch(KaitaiStruct):
+        """Finds the value of a tag in the dynamic segment."""
+        def __init__(self, tag, _io, _parent=None, _root=None):
+            super(ElfObject.ElfTagSearch, self).__init__(_io)
+            self._parent = _parent
+            self._root = _root
+            self.tag = tag
+            self._read()
+
+        def _read(self):
+            self.steps = []
+            for i in range(len(self._parent.table.entries)):
+                self.steps.append(search_step.SearchStep(i, self._parent.table.entries[i].tag == self.tag, (0 if i == 0 else self.steps[i - 1].num_matches), (0 if i == 0 else self.steps[i - 1].match_index), self._io))
+
+
+
+        def _fetch_instances(self):
+            pass
+            for i in range(len(self.steps)):
+                pass
+                self.steps[i]._fetch_instances()
+
+
+        @property
+        def is_found(self):
+            if hasattr(self, '_m_is_found'):
+                return self._m_is_found
+
+            self._m_is_found = self.steps[-1].num_matches != 0
+            return getattr(self, '_m_is_found', None)
+
+        @property
+        def value(self):
+            if hasattr(self, '_m_value'):
+                return self._m_value
+
+            if self.is_found:
+                pass
+                self._m_value = self._parent.table.entries[self.steps[-1].match_index].value
+
             return getattr(self, '_m_value', None)
 
 
@@ -975,6 +2003,59 @@ class ElfObject(KaitaiStruct):
             pass
 
 
+    class ElfWordTable(KaitaiStruct):
+        def __init__(self, _io, _parent=None, _root=None):
+            super(ElfObject.ElfWordTable, self).__init__(_io)
+            self._parent = _parent
+            self._root = _root
+            self._read()
+
+        def _read(self):
+            self.words = []
+            i = 0
+            while not self._io.is_eof():
+                self.words.append(ElfObject.ElfWord(self._io, self, self._root))
+                i += 1
+
+
+
+        def _fetch_instances(self):
+            pass
+            for i in range(len(self.words)):
+                pass
+                self.words[i]._fetch_instances()
+
+
+
+    @property
+    def first_section(self):
+        """Holds the counts and the index that do not fit in the header."""
+        if hasattr(self, '_m_first_section'):
+            return self._m_first_section
+
+        if self.header.ofs_sections != 0:
+            pass
+            _pos = self._io.pos()
+            self._io.seek(self.first_section_range.offset)
+            self._m_first_section = ElfObject.ElfSection(self._io, self, self._root)
+            self._io.seek(_pos)
+
+        return getattr(self, '_m_first_section', None)
+
+    @property
+    def first_section_range(self):
+        if hasattr(self, '_m_first_section_range'):
+            return self._m_first_section_range
+
+        if self.header.ofs_sections != 0:
+            pass
+            self._m_first_section_range = checked_range.CheckedRange(self.header.ofs_sections, 1, (64 if self.is_64 else 40), self._io.size(), self._io)
+            _ = self._m_first_section_range
+            if not self.header.len_section == _.len_item:
+                raise kaitaistruct.ValidationExprError(self._m_first_section_range, self._io, u"/instances/first_section_range")
+
+        return getattr(self, '_m_first_section_range', None)
+
     @property
     def is_64(self):
         if hasattr(self, '_m_is_64'):
@@ -990,5 +2071,113 @@ class ElfObject(KaitaiStruct):
 
         self._m_is_le = self.byte_order == 1
         return getattr(self, '_m_is_le', None)
+
+    @property
+    def len_symbol(self):
+        if hasattr(self, '_m_len_symbol'):
+            return self._m_len_symbol
+
+        self._m_len_symbol = (24 if self.is_64 else 16)
+        return getattr(self, '_m_len_symbol', None)
+
+    @property
+    def len_word(self):
+        """Size of an address or an offset."""
+        if hasattr(self, '_m_len_word'):
+            return self._m_len_word
+
+        self._m_len_word = (8 if self.is_64 else 4)
+        return getattr(self, '_m_len_word', None)
+
+    @property
+    def num_sections(self):
+        """With extended numbering applied."""
+        if hasattr(self, '_m_num_sections'):
+            return self._m_num_sections
+
+        self._m_num_sections = (0 if self.header.ofs_sections == 0 else self.sections_range.count)
+        return getattr(self, '_m_num_sections', None)
+
+    @property
+    def num_segments(self):
+        """With extended numbering applied."""
+        if hasattr(self, '_m_num_segments'):
+            return self._m_num_segments
+
+        self._m_num_segments = (0 if self.header.ofs_segments == 0 else self.segments_range.count)
+        return getattr(self, '_m_num_segments', None)
+
+    @property
+    def section_names(self):
+        if hasattr(self, '_m_section_names'):
+            return self._m_section_names
+
+        if  ((self.num_sections != 0) and (self.header.names_section_index != 0)) :
+            pass
+            self._m_section_names = ElfObject.ElfLinkedStrings((self.first_section.link if self.header.names_section_index == 65535 else self.header.names_section_index), self._io, self, self._root)
+
+        return getattr(self, '_m_section_names', None)
+
+    @property
+    def sections(self):
+        if hasattr(self, '_m_sections'):
+            return self._m_sections
+
+        _pos = self._io.pos()
+        self._io.seek((0 if self.num_sections == 0 else self.sections_range.offset))
+        self._m_sections = []
+        for i in range(self.num_sections):
+            self._m_sections.append(ElfObject.ElfSection(self._io, self, self._root))
+
+        self._io.seek(_pos)
+        return getattr(self, '_m_sections', None)
+
+    @property
+    def sections_range(self):
+        if hasattr(self, '_m_sections_range'):
+            return self._m_sections_range
+
+        if self.header.ofs_sections != 0:
+            pass
+            self._m_sections_range = checked_range.CheckedRange(self.header.ofs_sections, (self.first_section.len_body if self.header.num_sections == 0 else self.header.num_sections), self.first_section_range.len_item, self._io.size(), self._io)
+
+        return getattr(self, '_m_sections_range', None)
+
+    @property
+    def segments(self):
+        if hasattr(self, '_m_segments'):
+            return self._m_segments
+
+        _pos = self._io.pos()
+        self._io.seek((0 if self.num_segments == 0 else self.segments_range.offset))
+        self._m_segments = []
+        for i in range(self.num_segments):
+            self._m_segments.append(ElfObject.ElfSegment(self._io, self, self._root))
+
+        self._io.seek(_pos)
+        return getattr(self, '_m_segments', None)
+
+    @property
+    def segments_range(self):
+        if hasattr(self, '_m_segments_range'):
+            return self._m_segments_range
+
+        if self.header.ofs_segments != 0:
+            pass
+            self._m_segments_range = checked_range.CheckedRange(self.header.ofs_segments, (self.first_section.info if  ((self.header.num_segments == 65535) and (self.num_sections != 0))  else self.header.num_segments), (56 if self.is_64 else 32), self._io.size(), self._io)
+            _ = self._m_segments_range
+            if not  ((_.count == 0) or (self.header.len_segment == _.len_item)) :
+                raise kaitaistruct.ValidationExprError(self._m_segments_range, self._io, u"/instances/segments_range")
+
+        return getattr(self, '_m_segments_range', None)
+
+    @property
+    def symbol_search(self):
+        """Finds the symbols that a loader or, failing that, a linker would use."""
+        if hasattr(self, '_m_symbol_search'):
+            return self._m_symbol_search
+
+        self._m_symbol_search = ElfObject.ElfSymbolSearch(self._io, self, self._root)
+        return getattr(self, '_m_symbol_search', None)
 
 

@@ -13,7 +13,7 @@ class HipFatWrapper(KaitaiStruct):
     64-bit host. Start-up code passes it to the HIP runtime.
     
     .. seealso::
-       Source - https://github.com/llvm/llvm-project/blob/llvmorg-22.1.0/clang/lib/CodeGen/CGCUDANV.cpp
+       Source - https://github.com/llvm/llvm-project/blob/llvmorg-22.1.8/clang/lib/CodeGen/CGCUDANV.cpp
     """
     def __init__(self, _io, _parent=None, _root=None):
         super(HipFatWrapper, self).__init__(_io)

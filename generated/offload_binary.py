@@ -3,6 +3,8 @@
 
 import kaitaistruct
 from kaitaistruct import KaitaiStruct, KaitaiStream, BytesIO
+from . import device_image
+from . import checked_range
 
 
 if getattr(kaitaistruct, 'API_VERSION', (0, 9)) < (0, 11):
@@ -14,7 +16,7 @@ class OffloadBinary(KaitaiStruct):
     offsets count from the binary's own magic.
     
     .. seealso::
-       Source - https://github.com/llvm/llvm-project/blob/llvmorg-22.1.0/llvm/include/llvm/Object/OffloadBinary.h
+       Source - https://github.com/llvm/llvm-project/blob/llvmorg-22.1.8/llvm/include/llvm/Object/OffloadBinary.h
     """
     def __init__(self, _io, _parent=None, _root=None):
         super(OffloadBinary, self).__init__(_io)
@@ -23,11 +25,80 @@ class OffloadBinary(KaitaiStruct):
         self._read()
 
     def _read(self):
-        pass
+        self.binaries = []
+        i = 0
+        while not self._io.is_eof():
+            self.binaries.append(OffloadBinary.OffloadContainer(self._io.pos(), self._io, self, self._root))
+            i += 1
+
 
 
     def _fetch_instances(self):
         pass
+        for i in range(len(self.binaries)):
+            pass
+            self.binaries[i]._fetch_instances()
+
+
+    class OffloadContainer(KaitaiStruct):
+        def __init__(self, offset, _io, _parent=None, _root=None):
+            super(OffloadBinary.OffloadContainer, self).__init__(_io)
+            self._parent = _parent
+            self._root = _root
+            self.offset = offset
+            self._read()
+
+        def _read(self):
+            self.header = OffloadBinary.OffloadHeader(self._io, self, self._root)
+            _ = self.header
+            if not _.total_size <= self._io.size() - self.offset:
+                raise kaitaistruct.ValidationExprError(self.header, self._io, u"/types/offload_container/seq/0")
+            self.data = self._io.read_bytes(self.header.total_size - 32)
+            self.padding = self._io.read_bytes_term(16, False, False, False)
+            _ = self.padding
+            if not  ((len(_) == 0) or (KaitaiStream.byte_array_max(_) == 0)) :
+                raise kaitaistruct.ValidationExprError(self.padding, self._io, u"/types/offload_container/seq/2")
+
+
+        def _fetch_instances(self):
+            pass
+            self.header._fetch_instances()
+            _ = self.entries
+            if hasattr(self, '_m_entries'):
+                pass
+                for i in range(len(self._m_entries)):
+                    pass
+                    self._m_entries[i]._fetch_instances()
+
+
+            _ = self.entries_range
+            if hasattr(self, '_m_entries_range'):
+                pass
+                self._m_entries_range._fetch_instances()
+
+
+        @property
+        def entries(self):
+            if hasattr(self, '_m_entries'):
+                return self._m_entries
+
+            _pos = self._io.pos()
+            self._io.seek(self.offset + self.entries_range.offset)
+            self._m_entries = []
+            for i in range(self.entries_range.count):
+                self._m_entries.append(OffloadBinary.OffloadEntry(self._io, self, self._root))
+
+            self._io.seek(_pos)
+            return getattr(self, '_m_entries', None)
+
+        @property
+        def entries_range(self):
+            if hasattr(self, '_m_entries_range'):
+                return self._m_entries_range
+
+            self._m_entries_range = checked_range.CheckedRange(self.header.ofs_entries, self.header.num_entries, 40, self.header.total_size, self._io)
+            return getattr(self, '_m_entries_range', None)
+
 
     class OffloadEntry(KaitaiStruct):
         def __init__(self, _io, _parent=None, _root=None):
@@ -48,6 +119,56 @@ class OffloadBinary(KaitaiStruct):
 
         def _fetch_instances(self):
             pass
+            _ = self.image
+            if hasattr(self, '_m_image'):
+                pass
+                self._m_image._fetch_instances()
+
+            _ = self.image_range
+            if hasattr(self, '_m_image_range'):
+                pass
+                self._m_image_range._fetch_instances()
+
+            _ = self.strings
+            if hasattr(self, '_m_strings'):
+                pass
+                for i in range(len(self._m_strings)):
+                    pass
+                    self._m_strings[i]._fetch_instances()
+
+
+            _ = self.strings_range
+            if hasattr(self, '_m_strings_range'):
+                pass
+                self._m_strings_range._fetch_instances()
+
+
+        @property
+        def image(self):
+            if hasattr(self, '_m_image'):
+                return self._m_image
+
+            if self.len_image != 0:
+                pass
+                _pos = self._io.pos()
+                self._io.seek(self._parent.offset + self.image_range.offset)
+                self._raw__m_image = self._io.read_bytes(self.image_range.size)
+                _io__raw__m_image = KaitaiStream(BytesIO(self._raw__m_image))
+                self._m_image = device_image.DeviceImage(_io__raw__m_image)
+                self._io.seek(_pos)
+
+            return getattr(self, '_m_image', None)
+
+        @property
+        def image_range(self):
+            if hasattr(self, '_m_image_range'):
+                return self._m_image_range
+
+            if self.len_image != 0:
+                pass
+                self._m_image_range = checked_range.CheckedRange(self.ofs_image, self.len_image, 1, self._parent.header.total_size, self._io)
+
+            return getattr(self, '_m_image_range', None)
 
         @property
         def is_metadata_only(self):
@@ -57,6 +178,28 @@ class OffloadBinary(KaitaiStruct):
 
             self._m_is_metadata_only = self.flags & 1 != 0
             return getattr(self, '_m_is_metadata_only', None)
+
+        @property
+        def strings(self):
+            if hasattr(self, '_m_strings'):
+                return self._m_strings
+
+            _pos = self._io.pos()
+            self._io.seek(self._parent.offset + self.strings_range.offset)
+            self._m_strings = []
+            for i in range(self.num_strings):
+                self._m_strings.append(OffloadBinary.OffloadString(self._parent.header.version, self._io, self, self._root))
+
+            self._io.seek(_pos)
+            return getattr(self, '_m_strings', None)
+
+        @property
+        def strings_range(self):
+            if hasattr(self, '_m_strings_range'):
+                return self._m_strings_range
+
+            self._m_strings_range = checked_range.CheckedRange(self.ofs_strings, self.num_strings, (16 if self._parent.header.version == 1 else 24), self._parent.header.total_size, self._io)
+            return getattr(self, '_m_strings_range', None)
 
 
     class OffloadHeader(KaitaiStruct):
@@ -121,6 +264,91 @@ class OffloadBinary(KaitaiStruct):
             if self.version >= 2:
                 pass
 
+            _ = self.key
+            if hasattr(self, '_m_key'):
+                pass
+
+            _ = self.key_range
+            if hasattr(self, '_m_key_range'):
+                pass
+                self._m_key_range._fetch_instances()
+
+            _ = self.sized_value
+            if hasattr(self, '_m_sized_value'):
+                pass
+
+            _ = self.terminated_value
+            if hasattr(self, '_m_terminated_value'):
+                pass
+
+            _ = self.value_range
+            if hasattr(self, '_m_value_range'):
+                pass
+                self._m_value_range._fetch_instances()
+
+
+        @property
+        def key(self):
+            if hasattr(self, '_m_key'):
+                return self._m_key
+
+            _pos = self._io.pos()
+            self._io.seek(self._parent._parent.offset + self.key_range.offset)
+            self._m_key = (self._io.read_bytes_term(0, False, True, True)).decode(u"UTF-8")
+            self._io.seek(_pos)
+            return getattr(self, '_m_key', None)
+
+        @property
+        def key_range(self):
+            if hasattr(self, '_m_key_range'):
+                return self._m_key_range
+
+            self._m_key_range = checked_range.CheckedRange(self.ofs_key, 1, 1, self._parent._parent.header.total_size, self._io)
+            return getattr(self, '_m_key_range', None)
+
+        @property
+        def sized_value(self):
+            if hasattr(self, '_m_sized_value'):
+                return self._m_sized_value
+
+            if self.version != 1:
+                pass
+                _pos = self._io.pos()
+                self._io.seek(self._parent._parent.offset + self.value_range.offset)
+                self._m_sized_value = (self._io.read_bytes(self.value_range.size)).decode(u"UTF-8")
+                self._io.seek(_pos)
+
+            return getattr(self, '_m_sized_value', None)
+
+        @property
+        def terminated_value(self):
+            if hasattr(self, '_m_terminated_value'):
+                return self._m_terminated_value
+
+            if self.version == 1:
+                pass
+                _pos = self._io.pos()
+                self._io.seek(self._parent._parent.offset + self.value_range.offset)
+                self._m_terminated_value = (self._io.read_bytes_term(0, False, True, True)).decode(u"UTF-8")
+                self._io.seek(_pos)
+
+            return getattr(self, '_m_terminated_value', None)
+
+        @property
+        def value(self):
+            if hasattr(self, '_m_value'):
+                return self._m_value
+
+            self._m_value = (self.terminated_value if self.version == 1 else self.sized_value)
+            return getattr(self, '_m_value', None)
+
+        @property
+        def value_range(self):
+            if hasattr(self, '_m_value_range'):
+                return self._m_value_range
+
+            self._m_value_range = checked_range.CheckedRange(self.ofs_value, (1 if self.version == 1 else self.len_value), 1, self._parent._parent.header.total_size, self._io)
+            return getattr(self, '_m_value_range', None)
 
 
 

@@ -3,6 +3,8 @@
 
 import kaitaistruct
 from kaitaistruct import KaitaiStruct, KaitaiStream, BytesIO
+from . import device_image
+from . import checked_range
 
 
 if getattr(kaitaistruct, 'API_VERSION', (0, 9)) < (0, 11):
@@ -14,7 +16,7 @@ class OffloadBundle(KaitaiStruct):
     later. Only the bytes of a body say what it is; its ID does not.
     
     .. seealso::
-       Bundled Binary File Layout - https://github.com/llvm/llvm-project/blob/llvmorg-22.1.0/clang/docs/ClangOffloadBundler.rst
+       Bundled Binary File Layout - https://github.com/llvm/llvm-project/blob/llvmorg-22.1.8/clang/docs/ClangOffloadBundler.rst
     """
     def __init__(self, _io, _parent=None, _root=None):
         super(OffloadBundle, self).__init__(_io)
@@ -23,11 +25,74 @@ class OffloadBundle(KaitaiStruct):
         self._read()
 
     def _read(self):
-        pass
+        self.header = OffloadBundle.BundleHeader(self._io, self, self._root)
+        self.entries = []
+        for i in range(self.header.num_entries):
+            self.entries.append(OffloadBundle.BundleEntry(self._io, self, self._root))
+
 
 
     def _fetch_instances(self):
         pass
+        self.header._fetch_instances()
+        for i in range(len(self.entries)):
+            pass
+            self.entries[i]._fetch_instances()
+
+
+    class BundleEntry(KaitaiStruct):
+        def __init__(self, _io, _parent=None, _root=None):
+            super(OffloadBundle.BundleEntry, self).__init__(_io)
+            self._parent = _parent
+            self._root = _root
+            self._read()
+
+        def _read(self):
+            self.header = OffloadBundle.BundleEntryHeader(self._io, self, self._root)
+            self.id = (KaitaiStream.bytes_strip_right(self._io.read_bytes(self.header.len_id), 0)).decode(u"UTF-8")
+
+
+        def _fetch_instances(self):
+            pass
+            self.header._fetch_instances()
+            _ = self.body
+            if hasattr(self, '_m_body'):
+                pass
+                self._m_body._fetch_instances()
+
+            _ = self.body_range
+            if hasattr(self, '_m_body_range'):
+                pass
+                self._m_body_range._fetch_instances()
+
+
+        @property
+        def body(self):
+            if hasattr(self, '_m_body'):
+                return self._m_body
+
+            if self.header.len_body != 0:
+                pass
+                _pos = self._io.pos()
+                self._io.seek(self.body_range.offset)
+                self._raw__m_body = self._io.read_bytes(self.body_range.size)
+                _io__raw__m_body = KaitaiStream(BytesIO(self._raw__m_body))
+                self._m_body = device_image.DeviceImage(_io__raw__m_body)
+                self._io.seek(_pos)
+
+            return getattr(self, '_m_body', None)
+
+        @property
+        def body_range(self):
+            if hasattr(self, '_m_body_range'):
+                return self._m_body_range
+
+            if self.header.len_body != 0:
+                pass
+                self._m_body_range = checked_range.CheckedRange(self.header.ofs_body, self.header.len_body, 1, self._io.size(), self._io)
+
+            return getattr(self, '_m_body_range', None)
+
 
     class BundleEntryHeader(KaitaiStruct):
         def __init__(self, _io, _parent=None, _root=None):

@@ -11,7 +11,9 @@ doc: |
   The 256-byte `amd_kernel_code_t` in front of a kernel's instructions, which a
   symbol of type STT_AMDGPU_HSA_KERNEL points at. Mesa objects have it too. The
   kernel descriptor replaced it and kept the place of its register words.
-doc-ref: https://github.com/llvm/llvm-project/blob/llvmorg-22.1.0/llvm/lib/Target/AMDGPU/AMDKernelCodeT.h
+doc-ref: https://github.com/llvm/llvm-project/blob/llvmorg-22.1.8/llvm/lib/Target/AMDGPU/AMDKernelCodeT.h
+-webide-representation: >-
+  {workitem_vgpr_count:dec} VGPRs, {wavefront_sgpr_count:dec} SGPRs
 params:
   - id: generation
     type: u1
@@ -132,6 +134,7 @@ seq:
 types:
   legacy_property_fields:
     -orig-id: amd_code_property_mask_t
+    -webide-representation: '{this:flags}'
     seq:
       - id: enable_sgpr_private_segment_buffer
         -orig-id: ENABLE_SGPR_PRIVATE_SEGMENT_BUFFER

@@ -7,12 +7,18 @@ meta:
   license: MIT
   ks-version: '0.11'
   imports:
+    - amd_kernel_code
+    - amdgpu_kernel_descriptor
+    - amdgpu_notes
+    - checked_range
     - elf_object
+    - search_step
 doc: |
   An ELF file that holds the kernels for one AMD GPU target. The header names
   the target, notes describe the kernels, and each kernel has a descriptor that
-  the hardware reads at launch.
-doc-ref: https://github.com/llvm/llvm-project/blob/llvmorg-22.1.0/llvm/docs/AMDGPUUsage.rst ELF Code Object
+  the hardware reads at launch. Start at `flags`, `note_areas` and `kernels`.
+doc-ref: https://github.com/llvm/llvm-project/blob/llvmorg-22.1.8/llvm/docs/AMDGPUUsage.rst ELF Code Object
+-webide-representation: '{flags}'
 seq:
   - id: elf
     type: elf_object
@@ -29,12 +35,40 @@ instances:
     -orig-id: e_flags
     pos: 0
     type: amdgpu_flags(elf.header.flags, is_hsa and elf.abi_version >= 2)
+    -webide-parse-mode: eager
+  os_abi:
+    -orig-id: EI_OSABI
+    value: elf.os_abi
+    enum: os_abis
+  note_search:
+    type: amdgpu_note_search
+  note_areas:
+    type: >-
+      amdgpu_note_area(note_search.steps[note_search.last_index
+      - (_index == 0 ? 0 : note_areas[_index - 1].index + 1)].match_index)
+    repeat: expr
+    repeat-expr: note_search.num_matches
+    doc: |
+      The note sections or, in a file without section headers, the note
+      segments. A linked file has the same notes in both.
+  kernel_search:
+    type: amdgpu_kernel_search
+  kernels:
+    type: >-
+      amdgpu_kernel(kernel_search.steps[kernel_search.last_index
+      - (_index == 0 ? 0 : kernels[_index - 1].symbol_index + 1)].match_index)
+    repeat: expr
+    repeat-expr: kernel_search.num_matches
+    doc: |
+      In symbol table order. A loader finds kernels by their symbols too, so the
+      list does not depend on the metadata notes.
 types:
   amdgpu_flags:
     doc: |
       V4 and later give each feature two bits. V3, PAL, Mesa and V2 as clang 14
       writes it give each feature one bit, which is set for both on and any.
-    doc-ref: https://github.com/llvm/llvm-project/blob/llvmorg-22.1.0/llvm/docs/AMDGPUUsage.rst Header
+    doc-ref: https://github.com/llvm/llvm-project/blob/llvmorg-22.1.8/llvm/docs/AMDGPUUsage.rst Header
+    -webide-representation: '{processor}{features}'
     params:
       - id: word
         type: u4
@@ -68,6 +102,323 @@ types:
         -orig-id: EF_AMDGPU_FEATURE_SRAMECC_V3
         value: (word & 0x200) != 0
         if: not is_v4_layout
+      processor:
+        -orig-id: EF_AMDGPU_MACH
+        value: machine
+        enum: processors
+        doc: For a processor newer than this spec, only `machine` is of use.
+      features:
+        value: >-
+          is_v4_layout
+          ? (sramecc == feature_states::enabled ? ":sramecc+"
+          : sramecc == feature_states::disabled ? ":sramecc-" : "")
+          + (xnack == feature_states::enabled ? ":xnack+"
+          : xnack == feature_states::disabled ? ":xnack-" : "")
+          : (is_xnack_v3 ? "+xnack" : "") + (is_sramecc_v3 ? "+sram-ecc" : "")
+        doc: What follows the processor in a target ID of this version.
+        doc-ref: https://github.com/llvm/llvm-project/blob/llvmorg-22.1.8/llvm/docs/AMDGPUUsage.rst Target ID
+      generation:
+        value: >-
+          processor == processors::gfx600 or processor == processors::gfx601
+          or processor == processors::gfx602 ? 60
+          : processor == processors::gfx700 or processor == processors::gfx701
+          or processor == processors::gfx702 or processor == processors::gfx703
+          or processor == processors::gfx704
+          or processor == processors::gfx705 ? 70
+          : processor == processors::gfx801 or processor == processors::gfx802
+          or processor == processors::gfx803 or processor == processors::gfx805
+          or processor == processors::gfx810 ? 80
+          : processor == processors::gfx900 or processor == processors::gfx902
+          or processor == processors::gfx904 or processor == processors::gfx906
+          or processor == processors::gfx908 or processor == processors::gfx909
+          or processor == processors::gfx90c
+          or processor == processors::gfx9_generic ? 90
+          : processor == processors::gfx90a or processor == processors::gfx940
+          or processor == processors::gfx941 or processor == processors::gfx942
+          or processor == processors::gfx950
+          or processor == processors::gfx9_4_generic ? 91
+          : processor == processors::gfx1010 or processor == processors::gfx1011
+          or processor == processors::gfx1012
+          or processor == processors::gfx1013
+          or processor == processors::gfx1030
+          or processor == processors::gfx1031
+          or processor == processors::gfx1032
+          or processor == processors::gfx1033
+          or processor == processors::gfx1034
+          or processor == processors::gfx1035
+          or processor == processors::gfx1036
+          or processor == processors::gfx10_1_generic
+          or processor == processors::gfx10_3_generic ? 100
+          : processor == processors::gfx1100 or processor == processors::gfx1101
+          or processor == processors::gfx1102
+          or processor == processors::gfx1103
+          or processor == processors::gfx1150
+          or processor == processors::gfx1151
+          or processor == processors::gfx1152
+          or processor == processors::gfx1153
+          or processor == processors::gfx1154
+          or processor == processors::gfx1170
+          or processor == processors::gfx1171
+          or processor == processors::gfx1172
+          or processor == processors::gfx11_7_generic
+          or processor == processors::gfx11_generic ? 110
+          : processor == processors::gfx1200 or processor == processors::gfx1201
+          or processor == processors::gfx12_generic ? 120
+          : processor == processors::gfx1250 or processor == processors::gfx1251
+          or processor == processors::gfx12_5_generic ? 125
+          : 0
+        doc: |
+          The parameter of `amdgpu_kernel_descriptor`; 0 where the layout is not
+          known.
+  amdgpu_note_search:
+    seq:
+      - id: steps
+        type: >-
+          search_step(last_index - _index,
+          _root.elf.num_sections != 0
+          ? _root.elf.sections[last_index - _index].kind
+          == elf_object::section_types::note
+          : _root.elf.segments[last_index - _index].kind
+          == elf_object::segment_types::note,
+          _index == 0 ? 0 : steps[_index - 1].num_matches,
+          _index == 0 ? 0 : steps[_index - 1].match_index)
+        repeat: expr
+        repeat-expr: last_index + 1
+    instances:
+      last_index:
+        value: >-
+          (_root.elf.num_sections != 0 ? _root.elf.num_sections
+          : _root.elf.num_segments) - 1
+      num_matches:
+        value: 'last_index < 0 ? 0 : steps.last.num_matches'
+  amdgpu_note_area:
+    -webide-representation: '{name}'
+    params:
+      - id: index
+        type: s4
+        doc: Of the section or the segment.
+    instances:
+      is_section:
+        value: _root.elf.num_sections != 0
+      name:
+        value: 'is_section ? _root.elf.sections[index].name : "PT_NOTE"'
+      body_range:
+        type: >-
+          checked_range(
+          is_section ? _root.elf.sections[index].ofs_body
+          : _root.elf.segments[index].ofs_body,
+          is_section ? _root.elf.sections[index].len_body
+          : _root.elf.segments[index].len_body, 1, _io.size)
+      body:
+        pos: body_range.offset
+        size: body_range.size
+        type: amdgpu_notes(_root.elf.is_le)
+  amdgpu_kernel_search:
+    seq:
+      - id: symbols
+        type: amdgpu_symbol_test(_index)
+        repeat: expr
+        repeat-expr: last_index + 1
+      - id: steps
+        type: >-
+          search_step(last_index - _index,
+          symbols[last_index - _index].is_kernel,
+          _index == 0 ? 0 : steps[_index - 1].num_matches,
+          _index == 0 ? 0 : steps[_index - 1].match_index)
+        repeat: expr
+        repeat-expr: last_index + 1
+    instances:
+      last_index:
+        value: _root.elf.symbol_search.num_symbols - 1
+      num_matches:
+        value: 'last_index < 0 ? 0 : steps.last.num_matches'
+  amdgpu_symbol_test:
+    doc-ref: https://github.com/llvm/llvm-project/blob/llvmorg-22.1.8/llvm/docs/AMDGPUUsage.rst Symbols
+    -webide-representation: '{is_kernel}'
+    params:
+      - id: index
+        type: s4
+    instances:
+      symbol:
+        value: >-
+          _root.elf.symbol_search.table.symbols[index]
+          .as<elf_object::elf_symbol>
+        -webide-parse-mode: lazy
+      is_kernel:
+        value: >-
+          symbol.section_index != 0
+          and (symbol.section_index < 0xff00 or symbol.section_index == 0xffff)
+          and (symbol.kind == elf_object::symbol_types::amdgpu_hsa_kernel
+          or (symbol.name.length > 3 and symbol.name.substring(
+          symbol.name.length - 3, symbol.name.length) == ".kd"))
+  amdgpu_kernel:
+    -webide-representation: '{name}'
+    params:
+      - id: symbol_index
+        type: s4
+    instances:
+      symbol:
+        value: >-
+          _root.elf.symbol_search.table.symbols[symbol_index]
+          .as<elf_object::elf_symbol>
+        -webide-parse-mode: lazy
+      is_legacy:
+        value: symbol.kind == elf_object::symbol_types::amdgpu_hsa_kernel
+        doc: V1, V2 and Mesa kernels have a `legacy_header` and no `descriptor`.
+      name:
+        value: >-
+          is_legacy ? symbol.name
+          : symbol.name.substring(0, symbol.name.length - 3)
+      place:
+        type: 'amdgpu_symbol_place(symbol_index, is_legacy ? 256 : 64)'
+      descriptor:
+        pos: place.offset
+        size: 64
+        type: amdgpu_kernel_descriptor(_root.flags.generation)
+        if: not is_legacy
+      legacy_header:
+        pos: place.offset
+        size: 256
+        type: amd_kernel_code(_root.flags.generation)
+        if: is_legacy
+      entry_search:
+        type: amdgpu_entry_search(place.section_index, symbol.value + 16)
+        if: >-
+          not is_legacy and _root.elf.num_sections != 0
+          and _root.elf.header.kind == elf_object::file_types::rel
+      entry_address:
+        value: >-
+          (is_legacy
+          ? symbol.value + legacy_header.kernel_code_entry_byte_offset
+          : _root.elf.num_sections != 0
+          and _root.elf.header.kind == elf_object::file_types::rel
+          and entry_search.is_found ? entry_search.entry_address
+          : symbol.value + descriptor.kernel_code_entry_byte_offset).as<s8>
+        -webide-parse-mode: lazy
+        doc: |
+          Of the first instruction; in a relocatable file, an offset into its
+          section.
+  amdgpu_symbol_place:
+    doc: Finds the bytes of a symbol in the file.
+    -webide-representation: '{offset}'
+    params:
+      - id: symbol_index
+        type: s4
+      - id: size
+        type: u4
+    seq:
+      - id: check
+        size: 0
+        valid:
+          expr: >-
+            symbol.section_index != 0xffff
+            or (_root.elf.symbol_search.symtab_shndx.is_found and symbol_index
+            < _root.elf.symbol_search.extended_indexes.words.size)
+        if: _root.elf.num_sections != 0
+        doc: Fails when an extended section index is missing.
+      - id: index_range
+        type: checked_range(section_index, 1, 1, _root.elf.num_sections)
+        valid:
+          expr: _root.elf.sections[section_index].has_body
+        if: _root.elf.num_sections != 0
+      - id: range_in_section
+        type: >-
+          checked_range(symbol.value
+          - (_root.elf.header.kind == elf_object::file_types::rel
+          ? 0 : _root.elf.sections[section_index].address), size, 1,
+          _root.elf.sections[section_index].body_range.size)
+        if: _root.elf.num_sections != 0
+      - id: steps
+        type: >-
+          search_step(_index,
+          _root.elf.segments[_index].kind == elf_object::segment_types::load
+          and symbol.value >= _root.elf.segments[_index].address
+          and symbol.value - _root.elf.segments[_index].address
+          < _root.elf.segments[_index].len_body,
+          _index == 0 ? 0 : steps[_index - 1].num_matches,
+          _index == 0 ? 0 : steps[_index - 1].match_index)
+        repeat: expr
+        repeat-expr: _root.elf.num_segments
+        if: _root.elf.num_sections == 0
+      - id: range_in_segment
+        type: >-
+          checked_range(
+          symbol.value - _root.elf.segments[steps.last.match_index].address,
+          size, 1, steps.last.num_matches == 0
+          ? 0 : _root.elf.segments[steps.last.match_index].body_range.size)
+        if: _root.elf.num_sections == 0
+    instances:
+      symbol:
+        value: >-
+          _root.elf.symbol_search.table.symbols[symbol_index]
+          .as<elf_object::elf_symbol>
+        -webide-parse-mode: lazy
+      section_index:
+        value: >-
+          (symbol.section_index == 0xffff
+          ? _root.elf.symbol_search.extended_indexes.words[symbol_index].value
+          : symbol.section_index).as<u4>
+        if: _root.elf.num_sections != 0
+      offset:
+        value: >-
+          (_root.elf.num_sections != 0
+          ? _root.elf.sections[section_index].ofs_body + range_in_section.offset
+          : _root.elf.segments[steps.last.match_index].ofs_body
+          + range_in_segment.offset).as<u8>
+  amdgpu_entry_search:
+    doc: |
+      Finds the relocation that fills in a descriptor's entry offset. The offset
+      counts from the descriptor and the field is 16 bytes into it, so the
+      addend is 16 more than the entry.
+    doc-ref: https://github.com/llvm/llvm-project/blob/llvmorg-22.1.8/llvm/docs/AMDGPUUsage.rst Relocation Records
+    params:
+      - id: section_index
+        type: u4
+      - id: place
+        type: u8
+    seq:
+      - id: section_steps
+        type: >-
+          search_step(_index,
+          _root.elf.sections[_index].kind == elf_object::section_types::rela
+          and _root.elf.sections[_index].info == section_index
+          and _root.elf.sections[_index].has_body,
+          _index == 0 ? 0 : section_steps[_index - 1].num_matches,
+          _index == 0 ? 0 : section_steps[_index - 1].match_index)
+        repeat: expr
+        repeat-expr: _root.elf.num_sections
+      - id: steps
+        type: >-
+          search_step(_index,
+          table.relocations[_index].place == place
+          and table.relocations[_index].relocation_type
+          == relocation_types::rel64.to_i,
+          _index == 0 ? 0 : steps[_index - 1].num_matches,
+          _index == 0 ? 0 : steps[_index - 1].match_index)
+        repeat: expr
+        repeat-expr: table.relocations.size
+        if: has_table
+      - id: symbol_range
+        type: >-
+          checked_range(table.relocations[steps.last.match_index].symbol_index,
+          1, 1, _root.elf.symbol_search.num_symbols)
+        if: is_found
+    instances:
+      has_table:
+        value: section_steps.last.num_matches != 0
+      table:
+        value: >-
+          _root.elf.sections[section_steps.last.match_index]
+          .body.as<elf_object::elf_relocation_table>
+        if: has_table
+        -webide-parse-mode: lazy
+      is_found:
+        value: has_table and steps.last.num_matches != 0
+      entry_address:
+        value: >-
+          (_root.elf.symbol_search.table.symbols[symbol_range.offset].value
+          + table.relocations[steps.last.match_index].addend - 16).as<s8>
+        if: is_found
 enums:
   os_abis:
     0:
@@ -85,16 +436,265 @@ enums:
   feature_states:
     0:
       id: unsupported
-      -orig-id: UNSUPPORTED_V4
+      -orig-id:
+        - EF_AMDGPU_FEATURE_SRAMECC_UNSUPPORTED_V4
+        - EF_AMDGPU_FEATURE_XNACK_UNSUPPORTED_V4
     1:
       id: either
-      -orig-id: ANY_V4
+      -orig-id:
+        - EF_AMDGPU_FEATURE_SRAMECC_ANY_V4
+        - EF_AMDGPU_FEATURE_XNACK_ANY_V4
     2:
       id: disabled
-      -orig-id: OFF_V4
+      -orig-id:
+        - EF_AMDGPU_FEATURE_SRAMECC_OFF_V4
+        - EF_AMDGPU_FEATURE_XNACK_OFF_V4
     3:
       id: enabled
-      -orig-id: ON_V4
+      -orig-id:
+        - EF_AMDGPU_FEATURE_SRAMECC_ON_V4
+        - EF_AMDGPU_FEATURE_XNACK_ON_V4
+  processors:
+    0x00:
+      id: no_processor
+      -orig-id: EF_AMDGPU_MACH_NONE
+    0x01:
+      id: r600
+      -orig-id: EF_AMDGPU_MACH_R600_R600
+    0x02:
+      id: r630
+      -orig-id: EF_AMDGPU_MACH_R600_R630
+    0x03:
+      id: rs880
+      -orig-id: EF_AMDGPU_MACH_R600_RS880
+    0x04:
+      id: rv670
+      -orig-id: EF_AMDGPU_MACH_R600_RV670
+    0x05:
+      id: rv710
+      -orig-id: EF_AMDGPU_MACH_R600_RV710
+    0x06:
+      id: rv730
+      -orig-id: EF_AMDGPU_MACH_R600_RV730
+    0x07:
+      id: rv770
+      -orig-id: EF_AMDGPU_MACH_R600_RV770
+    0x08:
+      id: cedar
+      -orig-id: EF_AMDGPU_MACH_R600_CEDAR
+    0x09:
+      id: cypress
+      -orig-id: EF_AMDGPU_MACH_R600_CYPRESS
+    0x0a:
+      id: juniper
+      -orig-id: EF_AMDGPU_MACH_R600_JUNIPER
+    0x0b:
+      id: redwood
+      -orig-id: EF_AMDGPU_MACH_R600_REDWOOD
+    0x0c:
+      id: sumo
+      -orig-id: EF_AMDGPU_MACH_R600_SUMO
+    0x0d:
+      id: barts
+      -orig-id: EF_AMDGPU_MACH_R600_BARTS
+    0x0e:
+      id: caicos
+      -orig-id: EF_AMDGPU_MACH_R600_CAICOS
+    0x0f:
+      id: cayman
+      -orig-id: EF_AMDGPU_MACH_R600_CAYMAN
+    0x10:
+      id: turks
+      -orig-id: EF_AMDGPU_MACH_R600_TURKS
+    0x20:
+      id: gfx600
+      -orig-id: EF_AMDGPU_MACH_AMDGCN_GFX600
+    0x21:
+      id: gfx601
+      -orig-id: EF_AMDGPU_MACH_AMDGCN_GFX601
+    0x22:
+      id: gfx700
+      -orig-id: EF_AMDGPU_MACH_AMDGCN_GFX700
+    0x23:
+      id: gfx701
+      -orig-id: EF_AMDGPU_MACH_AMDGCN_GFX701
+    0x24:
+      id: gfx702
+      -orig-id: EF_AMDGPU_MACH_AMDGCN_GFX702
+    0x25:
+      id: gfx703
+      -orig-id: EF_AMDGPU_MACH_AMDGCN_GFX703
+    0x26:
+      id: gfx704
+      -orig-id: EF_AMDGPU_MACH_AMDGCN_GFX704
+    0x28:
+      id: gfx801
+      -orig-id: EF_AMDGPU_MACH_AMDGCN_GFX801
+    0x29:
+      id: gfx802
+      -orig-id: EF_AMDGPU_MACH_AMDGCN_GFX802
+    0x2a:
+      id: gfx803
+      -orig-id: EF_AMDGPU_MACH_AMDGCN_GFX803
+    0x2b:
+      id: gfx810
+      -orig-id: EF_AMDGPU_MACH_AMDGCN_GFX810
+    0x2c:
+      id: gfx900
+      -orig-id: EF_AMDGPU_MACH_AMDGCN_GFX900
+    0x2d:
+      id: gfx902
+      -orig-id: EF_AMDGPU_MACH_AMDGCN_GFX902
+    0x2e:
+      id: gfx904
+      -orig-id: EF_AMDGPU_MACH_AMDGCN_GFX904
+    0x2f:
+      id: gfx906
+      -orig-id: EF_AMDGPU_MACH_AMDGCN_GFX906
+    0x30:
+      id: gfx908
+      -orig-id: EF_AMDGPU_MACH_AMDGCN_GFX908
+    0x31:
+      id: gfx909
+      -orig-id: EF_AMDGPU_MACH_AMDGCN_GFX909
+    0x32:
+      id: gfx90c
+      -orig-id: EF_AMDGPU_MACH_AMDGCN_GFX90C
+    0x33:
+      id: gfx1010
+      -orig-id: EF_AMDGPU_MACH_AMDGCN_GFX1010
+    0x34:
+      id: gfx1011
+      -orig-id: EF_AMDGPU_MACH_AMDGCN_GFX1011
+    0x35:
+      id: gfx1012
+      -orig-id: EF_AMDGPU_MACH_AMDGCN_GFX1012
+    0x36:
+      id: gfx1030
+      -orig-id: EF_AMDGPU_MACH_AMDGCN_GFX1030
+    0x37:
+      id: gfx1031
+      -orig-id: EF_AMDGPU_MACH_AMDGCN_GFX1031
+    0x38:
+      id: gfx1032
+      -orig-id: EF_AMDGPU_MACH_AMDGCN_GFX1032
+    0x39:
+      id: gfx1033
+      -orig-id: EF_AMDGPU_MACH_AMDGCN_GFX1033
+    0x3a:
+      id: gfx602
+      -orig-id: EF_AMDGPU_MACH_AMDGCN_GFX602
+    0x3b:
+      id: gfx705
+      -orig-id: EF_AMDGPU_MACH_AMDGCN_GFX705
+    0x3c:
+      id: gfx805
+      -orig-id: EF_AMDGPU_MACH_AMDGCN_GFX805
+    0x3d:
+      id: gfx1035
+      -orig-id: EF_AMDGPU_MACH_AMDGCN_GFX1035
+    0x3e:
+      id: gfx1034
+      -orig-id: EF_AMDGPU_MACH_AMDGCN_GFX1034
+    0x3f:
+      id: gfx90a
+      -orig-id: EF_AMDGPU_MACH_AMDGCN_GFX90A
+    0x40:
+      id: gfx940
+      -orig-id: EF_AMDGPU_MACH_AMDGCN_GFX940
+    0x41:
+      id: gfx1100
+      -orig-id: EF_AMDGPU_MACH_AMDGCN_GFX1100
+    0x42:
+      id: gfx1013
+      -orig-id: EF_AMDGPU_MACH_AMDGCN_GFX1013
+    0x43:
+      id: gfx1150
+      -orig-id: EF_AMDGPU_MACH_AMDGCN_GFX1150
+    0x44:
+      id: gfx1103
+      -orig-id: EF_AMDGPU_MACH_AMDGCN_GFX1103
+    0x45:
+      id: gfx1036
+      -orig-id: EF_AMDGPU_MACH_AMDGCN_GFX1036
+    0x46:
+      id: gfx1101
+      -orig-id: EF_AMDGPU_MACH_AMDGCN_GFX1101
+    0x47:
+      id: gfx1102
+      -orig-id: EF_AMDGPU_MACH_AMDGCN_GFX1102
+    0x48:
+      id: gfx1200
+      -orig-id: EF_AMDGPU_MACH_AMDGCN_GFX1200
+    0x49:
+      id: gfx1250
+      -orig-id: EF_AMDGPU_MACH_AMDGCN_GFX1250
+    0x4a:
+      id: gfx1151
+      -orig-id: EF_AMDGPU_MACH_AMDGCN_GFX1151
+    0x4b:
+      id: gfx941
+      -orig-id: EF_AMDGPU_MACH_AMDGCN_GFX941
+    0x4c:
+      id: gfx942
+      -orig-id: EF_AMDGPU_MACH_AMDGCN_GFX942
+    0x4e:
+      id: gfx1201
+      -orig-id: EF_AMDGPU_MACH_AMDGCN_GFX1201
+    0x4f:
+      id: gfx950
+      -orig-id: EF_AMDGPU_MACH_AMDGCN_GFX950
+    0x50:
+      id: gfx1310
+      -orig-id: EF_AMDGPU_MACH_AMDGCN_GFX1310
+    0x51:
+      id: gfx9_generic
+      -orig-id: EF_AMDGPU_MACH_AMDGCN_GFX9_GENERIC
+    0x52:
+      id: gfx10_1_generic
+      -orig-id: EF_AMDGPU_MACH_AMDGCN_GFX10_1_GENERIC
+    0x53:
+      id: gfx10_3_generic
+      -orig-id: EF_AMDGPU_MACH_AMDGCN_GFX10_3_GENERIC
+    0x54:
+      id: gfx11_generic
+      -orig-id: EF_AMDGPU_MACH_AMDGCN_GFX11_GENERIC
+    0x55:
+      id: gfx1152
+      -orig-id: EF_AMDGPU_MACH_AMDGCN_GFX1152
+    0x57:
+      id: gfx1154
+      -orig-id: EF_AMDGPU_MACH_AMDGCN_GFX1154
+    0x58:
+      id: gfx1153
+      -orig-id: EF_AMDGPU_MACH_AMDGCN_GFX1153
+    0x59:
+      id: gfx12_generic
+      -orig-id: EF_AMDGPU_MACH_AMDGCN_GFX12_GENERIC
+    0x5a:
+      id: gfx1251
+      -orig-id: EF_AMDGPU_MACH_AMDGCN_GFX1251
+    0x5b:
+      id: gfx12_5_generic
+      -orig-id: EF_AMDGPU_MACH_AMDGCN_GFX12_5_GENERIC
+    0x5c:
+      id: gfx1172
+      -orig-id: EF_AMDGPU_MACH_AMDGCN_GFX1172
+    0x5d:
+      id: gfx1170
+      -orig-id: EF_AMDGPU_MACH_AMDGCN_GFX1170
+    0x5e:
+      id: gfx1171
+      -orig-id: EF_AMDGPU_MACH_AMDGCN_GFX1171
+    0x5f:
+      id: gfx9_4_generic
+      -orig-id: EF_AMDGPU_MACH_AMDGCN_GFX9_4_GENERIC
+    0x62:
+      id: gfx11_7_generic
+      -orig-id: EF_AMDGPU_MACH_AMDGCN_GFX11_7_GENERIC
+    0x63:
+      id: gfx13_generic
+      -orig-id: EF_AMDGPU_MACH_AMDGCN_GFX13_GENERIC
   relocation_types:
     0:
       id: no_relocation

@@ -10,8 +10,11 @@ doc: |
   object V3 and later. The symbol `NAME.kd` points at them. The register words
   are in the sequence as integers, and in the instances as bit fields.
 doc-ref:
-  - https://github.com/llvm/llvm-project/blob/llvmorg-22.1.0/llvm/docs/AMDGPUUsage.rst Kernel Descriptor
-  - https://github.com/llvm/llvm-project/blob/llvmorg-22.1.0/llvm/include/llvm/Support/AMDHSAKernelDescriptor.h
+  - https://github.com/llvm/llvm-project/blob/llvmorg-22.1.8/llvm/docs/AMDGPUUsage.rst Kernel Descriptor
+  - https://github.com/llvm/llvm-project/blob/llvmorg-22.1.8/llvm/include/llvm/Support/AMDHSAKernelDescriptor.h
+-webide-representation: >-
+  LDS {group_segment_fixed_size:dec}, scratch {private_segment_fixed_size:dec},
+  arguments {kernarg_size:dec} bytes
 params:
   - id: generation
     type: u1
@@ -141,7 +144,6 @@ types:
         if: generation >= 120
         doc: Schedule waves round-robin instead of oldest first.
       - id: reserved1
-        -orig-id: RESERVED
         type: b1
         if: generation < 60
       - id: debug_mode
@@ -157,9 +159,8 @@ types:
         -orig-id: DISABLE_PERF
         type: b1
         if: generation >= 120
-        doc: Turn performance counters off.
+        doc: Named in LLVM's header; its guide says only that it must be 0.
       - id: reserved2
-        -orig-id: RESERVED
         type: b1
         if: generation < 60
       - id: bulky
@@ -216,9 +217,15 @@ types:
       - id: generation
         type: u1
     seq:
+      # Between a plain bit field and a switch, compiler 0.11 skips to the next
+      # byte in JavaScript and other languages. So the bit fields before a
+      # switch are switches too.
       - id: enable_private_segment
         -orig-id: ENABLE_PRIVATE_SEGMENT
-        type: b1
+        type:
+          switch-on: generation
+          cases:
+            _: b1
         doc: Set up scratch for the kernel.
       - id: user_sgpr_count
         -orig-id: USER_SGPR_COUNT
@@ -239,7 +246,6 @@ types:
         if: generation == 120
         doc: Waves allocate VGPRs while they run.
       - id: reserved1
-        -orig-id: RESERVED
         type: b1
         if: generation < 60
       - id: enable_sgpr_workgroup_id_x
@@ -312,8 +318,32 @@ types:
       - id: generation
         type: u1
     seq:
+      # These come first, and as switches, for the reason given in rsrc2_fields.
+      - id: shared_vgpr_count
+        -orig-id: SHARED_VGPR_COUNT
+        type:
+          switch-on: generation
+          cases:
+            _: b4
+        if: generation == 100 or generation == 110
+        doc: Blocks of 8 VGPRs that the halves of a wave64 share.
+      - id: reserved4
+        -orig-id: RESERVED0
+        type:
+          switch-on: generation
+          cases:
+            _: b4
+        if: generation >= 120
+      - id: inst_pref_size
+        -orig-id: INST_PREF_SIZE
+        type:
+          switch-on: generation == 110
+          cases:
+            true: b6
+            false: b8
+        if: generation >= 110
+        doc: Code to prefetch at the entry, in units of 128 bytes.
       - id: reserved1
-        -orig-id: RESERVED
         type: b32
         if: generation < 91
       - id: accum_offset
@@ -334,28 +364,10 @@ types:
         -orig-id: RESERVED1
         type: b15
         if: generation == 91
-      - id: shared_vgpr_count
-        -orig-id: SHARED_VGPR_COUNT
-        type: b4
-        if: generation == 100 or generation == 110
-        doc: Blocks of 8 VGPRs that the halves of a wave64 share.
-      - id: reserved4
-        -orig-id: RESERVED0
-        type: b4
-        if: generation >= 120
       - id: reserved5
         -orig-id: RESERVED1
         type: b8
         if: generation == 100
-      - id: inst_pref_size
-        -orig-id: INST_PREF_SIZE
-        type:
-          switch-on: generation == 110
-          cases:
-            true: b6
-            false: b8
-        if: generation >= 110
-        doc: Code to prefetch at the entry, in units of 128 bytes.
       - id: trap_on_start
         -orig-id: TRAP_ON_START
         type: b1
@@ -397,12 +409,14 @@ types:
         -orig-id: TCP_SPLIT
         type: b3
         if: generation == 125
-        doc: How memory is split between LDS and the vector cache.
+        doc: |
+          How 448 KiB are split between LDS and the vector cache: 0 for no
+          preference, otherwise (value - 1) * 64 KiB of LDS.
       - id: enable_didt_throttle
         -orig-id: ENABLE_DIDT_THROTTLE
         type: b1
         if: generation == 125
-        doc: Turn on throttling of current swings.
+        doc: Turn on DIDT throttling for all compute pipes.
       - id: reserved9
         -orig-id: RESERVED5
         type: b9
@@ -417,6 +431,7 @@ types:
         if: generation >= 110
         doc: The kernel uses image instructions.
   property_fields:
+    -webide-representation: '{this:flags}'
     seq:
       - id: enable_sgpr_private_segment_buffer
         -orig-id: ENABLE_SGPR_PRIVATE_SEGMENT_BUFFER
@@ -461,6 +476,7 @@ types:
         -orig-id: RESERVED1
         type: b4
   preload_fields:
+    -webide-representation: '{length:dec} dwords from {offset:dec}'
     seq:
       - id: length
         -orig-id: KERNARG_PRELOAD_SPEC_LENGTH

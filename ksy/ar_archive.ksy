@@ -9,10 +9,29 @@ meta:
     wikidata: Q300839
   license: MIT
   ks-version: '0.11'
+  imports:
+    - checked_range
+    - gpu_binary
+    - search_step
 doc: |
   A static library: members with text headers, each padded to an even length. A
   thin archive stores only its symbol and name tables, and names other files.
-doc-ref: https://github.com/llvm/llvm-project/blob/llvmorg-22.1.0/llvm/lib/Object/Archive.cpp
+doc-ref: https://github.com/llvm/llvm-project/blob/llvmorg-22.1.8/llvm/lib/Object/Archive.cpp
+seq:
+  - id: header
+    type: ar_header
+  - id: members
+    type: ar_member
+    repeat: eos
+instances:
+  name_table_steps:
+    type: >-
+      search_step(_index,
+      members[_index].is_name_table,
+      _index == 0 ? 0 : name_table_steps[_index - 1].num_matches,
+      _index == 0 ? 0 : name_table_steps[_index - 1].match_index)
+    repeat: expr
+    repeat-expr: members.size
 types:
   ar_header:
     seq:
@@ -62,3 +81,90 @@ types:
       - id: magic
         -orig-id: ar_fmag
         contents: "`\n"
+  ar_member:
+    -webide-representation: '{name} ({len_body:dec} bytes)'
+    seq:
+      - id: header
+        type: ar_member_header
+        valid:
+          expr: >-
+            _.raw_name.length != 0 and _.len_body_text.length != 0
+            and _.len_body_text.to_i >= 0
+      - id: body_range
+        type: checked_range(_io.pos, len_body, 1, _io.size)
+        valid:
+          expr: len_bsd_name >= 0 and len_bsd_name <= len_body
+        if: has_body
+      - id: bsd_name
+        size: len_bsd_name
+        type: strz
+        encoding: UTF-8
+        if: has_body and len_bsd_name != 0
+        doc: Padded with NULs.
+      - id: table
+        size: len_body - len_bsd_name
+        type: ar_table
+        if: is_table
+      - id: body
+        size: len_body - len_bsd_name
+        type: gpu_binary
+        if: has_body and not is_table
+      - id: padding
+        size: 1
+        if: has_body and len_body % 2 == 1 and not _io.eof
+        doc: A newline. The last member may lack it.
+    instances:
+      short_name:
+        value: header.raw_name.to_s("UTF-8")
+      len_body:
+        value: header.len_body_text.to_i.as<s8>
+      len_bsd_name:
+        value: >-
+          (short_name.length > 3 and short_name.substring(0, 3) == "#1/"
+          ? short_name.substring(3, short_name.length).to_i : 0).as<s8>
+      has_long_name:
+        value: >-
+          header.raw_name.length > 1 and header.raw_name[0] == 0x2f
+          and header.raw_name[1] >= 0x30 and header.raw_name[1] <= 0x39
+      is_table:
+        value: header.raw_name[0] == 0x2f and not has_long_name
+        doc: A GNU or COFF table of symbols or of long names.
+      is_name_table:
+        value: short_name == "//"
+      has_body:
+        value: is_table or not _root.header.is_thin
+      name_range:
+        type: >-
+          checked_range(short_name.substring(1, short_name.length).to_i, 1, 1,
+          _root.name_table_steps.last.num_matches == 0 ? 0
+          : _root.members[_root.name_table_steps.last.match_index].len_body)
+        if: has_long_name
+      long_name:
+        io: _root.members[_root.name_table_steps.last.match_index].table._io
+        pos: name_range.offset
+        terminator: 0x0a
+        eos-error: false
+        type: ar_long_name
+        if: has_long_name
+      stored_name:
+        value: >-
+          has_long_name ? long_name.text
+          : has_body and len_bsd_name != 0 ? bsd_name : short_name
+      name:
+        value: >-
+          not is_table and stored_name.length != 0 and stored_name.substring(
+          stored_name.length - 1, stored_name.length) == "/"
+          ? stored_name.substring(0, stored_name.length - 1) : stored_name
+        doc: In a thin archive, a path from the archive's folder.
+  ar_table:
+    seq:
+      - id: data
+        size-eos: true
+        doc: A symbol index, or names that other members point into.
+  ar_long_name:
+    seq:
+      - id: text
+        type: strz
+        encoding: UTF-8
+        eos-error: false
+        doc: Ends at a newline (GNU) or a NUL (COFF).

@@ -4,14 +4,44 @@ meta:
   file-extension: hipfb
   license: MIT
   ks-version: '0.11'
+  imports:
+    - offload_bundle
+    - zstd_frame_header
   endian: le
 doc: |
   A header, then one zlib or zstd stream that expands to a plain offload bundle.
   Kaitai Struct cannot expand zstd: `softgpu-ksy extract --bundles FILE -o DIR`
   writes the plain bundle.
-doc-ref: https://github.com/llvm/llvm-project/blob/llvmorg-22.1.0/llvm/lib/Object/OffloadBundle.cpp
+doc-ref: https://github.com/llvm/llvm-project/blob/llvmorg-22.1.8/llvm/lib/Object/OffloadBundle.cpp
+-webide-representation: '{header}'
+seq:
+  - id: header
+    type: compressed_bundle_header
+  - id: data
+    -orig-id: Compressed Data
+    size: '(header.version == 1 ? _io.size : header.total_size) - len_header'
+instances:
+  len_header:
+    value: 'header.version == 1 ? 20 : header.version == 2 ? 24 : 32'
+  bundle:
+    pos: len_header
+    size: data.length
+    process: zlib
+    type: offload_bundle
+    valid:
+      expr: _._io.size == header.uncompressed_size
+    if: header.method == methods::zlib
+    doc: |
+      No runtime limits the output, and the size is checked only afterwards.
+      With untrusted input, expand `data` yourself.
+  zstd_header:
+    pos: len_header
+    type: zstd_frame_header
+    if: header.method == methods::zstd
 types:
   compressed_bundle_header:
+    -webide-representation: >-
+      {method}, version {version:dec}, expands to {uncompressed_size:dec} bytes
     seq:
       - id: magic
         -orig-id: Magic
@@ -22,7 +52,7 @@ types:
         valid:
           any-of: [1, 2, 3]
       - id: method
-        -orig-id: Method
+        -orig-id: CompressionFormat
         type: u2
         enum: methods
         valid:

@@ -9,10 +9,15 @@ meta:
     wikidata: Q1343830
   license: MIT
   ks-version: '0.11'
+  imports:
+    - checked_range
+    - search_step
 doc: |
   The tables of an ELF file of either class and byte order. They carry both the
   host programs that embed GPU code and the AMDGPU code objects themselves.
-doc-ref: https://www.sco.com/developers/gabi/2013-06-10/contents.html
+  `host_binary` and `amdgpu_code_object` give the contents their meaning.
+doc-ref: https://www.sco.com/developers/gabi/2012-12-31/contents.html
+-webide-representation: '{header}'
 seq:
   - id: magic
     -orig-id: EI_MAG0
@@ -51,6 +56,59 @@ instances:
     value: elf_class == 2
   is_le:
     value: byte_order == 1
+  len_word:
+    value: 'is_64 ? 8 : 4'
+    doc: Size of an address or an offset.
+  len_symbol:
+    value: 'is_64 ? 24 : 16'
+  first_section_range:
+    type: 'checked_range(header.ofs_sections, 1, is_64 ? 64 : 40, _io.size)'
+    valid:
+      expr: header.len_section == _.len_item
+    if: header.ofs_sections != 0
+  first_section:
+    pos: first_section_range.offset
+    type: elf_section
+    if: header.ofs_sections != 0
+    doc: Holds the counts and the index that do not fit in the header.
+  sections_range:
+    type: >-
+      checked_range(header.ofs_sections,
+      header.num_sections == 0 ? first_section.len_body : header.num_sections,
+      first_section_range.len_item, _io.size)
+    if: header.ofs_sections != 0
+  num_sections:
+    value: '(header.ofs_sections == 0 ? 0 : sections_range.count).as<s4>'
+    doc: With extended numbering applied.
+  sections:
+    pos: 'num_sections == 0 ? 0 : sections_range.offset'
+    type: elf_section
+    repeat: expr
+    repeat-expr: num_sections
+  section_names:
+    type: >-
+      elf_linked_strings(header.names_section_index == 0xffff
+      ? first_section.link : header.names_section_index)
+    if: num_sections != 0 and header.names_section_index != 0
+  segments_range:
+    type: >-
+      checked_range(header.ofs_segments,
+      header.num_segments == 0xffff and num_sections != 0
+      ? first_section.info : header.num_segments, is_64 ? 56 : 32, _io.size)
+    valid:
+      expr: _.count == 0 or header.len_segment == _.len_item
+    if: header.ofs_segments != 0
+  num_segments:
+    value: '(header.ofs_segments == 0 ? 0 : segments_range.count).as<s4>'
+    doc: With extended numbering applied.
+  segments:
+    pos: 'num_segments == 0 ? 0 : segments_range.offset'
+    type: elf_segment
+    repeat: expr
+    repeat-expr: num_segments
+  symbol_search:
+    type: elf_symbol_search
+    doc: Finds the symbols that a loader or, failing that, a linker would use.
 types:
   elf_header:
     meta:
@@ -59,7 +117,8 @@ types:
         cases:
           true: le
           false: be
-    doc-ref: https://www.sco.com/developers/gabi/2013-06-10/ch4.eheader.html
+    doc-ref: https://www.sco.com/developers/gabi/2012-12-31/ch4.eheader.html
+    -webide-representation: '{machine_kind} {kind}'
     seq:
       - id: file_type
         -orig-id: e_type
@@ -127,6 +186,13 @@ types:
         doc: |
           The section that holds the section names. 0xffff means that the index
           is the `link` of section 0.
+    instances:
+      kind:
+        value: file_type
+        enum: file_types
+      machine_kind:
+        value: machine
+        enum: machines
   elf_segment:
     -orig-id: Elf_Phdr
     meta:
@@ -135,7 +201,8 @@ types:
         cases:
           true: le
           false: be
-    doc-ref: https://www.sco.com/developers/gabi/2013-06-10/ch5.pheader.html
+    doc-ref: https://www.sco.com/developers/gabi/2012-12-31/ch5.pheader.html
+    -webide-representation: '{kind}, {len_body:dec} bytes at {ofs_body}'
     seq:
       - id: segment_type
         -orig-id: p_type
@@ -191,6 +258,22 @@ types:
           cases:
             false: u4
             true: u8
+    instances:
+      kind:
+        value: segment_type
+        enum: segment_types
+      body_range:
+        type: checked_range(ofs_body, len_body, 1, _root._io.size)
+        if: len_body != 0
+      body:
+        io: _root._io
+        pos: body_range.offset
+        size: body_range.size
+        type:
+          switch-on: kind
+          cases:
+            segment_types::dynamic: elf_dynamic_table
+        if: len_body != 0
   elf_section:
     -orig-id: Elf_Shdr
     meta:
@@ -199,7 +282,8 @@ types:
         cases:
           true: le
           false: be
-    doc-ref: https://www.sco.com/developers/gabi/2013-06-10/ch4.sheader.html
+    doc-ref: https://www.sco.com/developers/gabi/2012-12-31/ch4.sheader.html
+    -webide-representation: '{name} ({kind}, {len_body:dec} bytes)'
     seq:
       - id: ofs_name
         -orig-id: sh_name
@@ -264,6 +348,102 @@ types:
           cases:
             false: u4
             true: u8
+    instances:
+      kind:
+        value: section_type
+        enum: section_types
+      stored_name:
+        io: _root.section_names.strings._io
+        pos: ofs_name
+        type: strz
+        encoding: UTF-8
+        eos-error: false
+        valid:
+          expr: ofs_name < _root.section_names.strings._io.size
+        if: _root.header.names_section_index != 0
+      name:
+        value: '_root.header.names_section_index == 0 ? "" : stored_name'
+      has_body:
+        value: >-
+          kind != section_types::unused and kind != section_types::nobits
+          and len_body != 0
+      is_symbol_table:
+        value: kind == section_types::symtab or kind == section_types::dynsym
+      body_range:
+        type: checked_range(ofs_body, len_body, 1, _root._io.size)
+        valid:
+          expr: >-
+            len_body % (is_symbol_table ? _root.len_symbol
+            : kind == section_types::rela ? 3 * _root.len_word
+            : kind == section_types::rel ? 2 * _root.len_word
+            : kind == section_types::symtab_shndx ? 4 : 1) == 0
+        if: has_body
+      linked_strings:
+        type: elf_linked_strings(link)
+        if: is_symbol_table
+      body:
+        io: _root._io
+        pos: body_range.offset
+        size: body_range.size
+        type:
+          switch-on: kind
+          cases:
+            section_types::symtab: >-
+              elf_symbol_table(linked_strings.strings_range.offset,
+              linked_strings.strings_range.size)
+            section_types::dynsym: >-
+              elf_symbol_table(linked_strings.strings_range.offset,
+              linked_strings.strings_range.size)
+            section_types::strtab: elf_string_table
+            section_types::rela: elf_relocation_table(true)
+            section_types::rel: elf_relocation_table(false)
+            section_types::dynamic: elf_dynamic_table
+            section_types::symtab_shndx: elf_word_table
+        if: has_body
+  elf_linked_strings:
+    doc: The string table in the section that an index names.
+    params:
+      - id: index
+        type: u4
+    seq:
+      - id: index_range
+        type: checked_range(index, 1, 1, _root.num_sections)
+      - id: strings_range
+        type: >-
+          checked_range(_root.sections[index].ofs_body,
+          _root.sections[index].len_body, 1, _root._io.size)
+    instances:
+      strings:
+        io: _root._io
+        pos: strings_range.offset
+        size: strings_range.size
+        type: elf_string_table
+  elf_string_table:
+    doc: A name may start in the middle of a string, to share its end.
+    doc-ref: https://www.sco.com/developers/gabi/2012-12-31/ch4.strtab.html
+    instances:
+      strings:
+        pos: 0
+        type: strz
+        encoding: UTF-8
+        eos-error: false
+        repeat: eos
+  elf_symbol_table:
+    params:
+      - id: ofs_names
+        type: u8
+      - id: len_names
+        type: u8
+    seq:
+      - id: symbols
+        type: elf_symbol
+        repeat: eos
+    instances:
+      names:
+        io: _root._io
+        pos: ofs_names
+        size: len_names
+        type: elf_string_table
   elf_symbol:
     -orig-id: Elf_Sym
     meta:
@@ -273,7 +453,8 @@ types:
           true: le
           false: be
     doc: The two classes order the fields differently.
-    doc-ref: https://www.sco.com/developers/gabi/2013-06-10/ch4.symtab.html
+    doc-ref: https://www.sco.com/developers/gabi/2012-12-31/ch4.symtab.html
+    -webide-representation: '{name} ({kind})'
     seq:
       - id: ofs_name
         -orig-id: st_name
@@ -311,15 +492,35 @@ types:
         if: _root.is_64
     instances:
       value:
-        value: '_root.is_64 ? value64 : value32'
+        value: '(_root.is_64 ? value64 : value32).as<u8>'
         doc: An address; in a relocatable file, an offset into the section.
       size:
-        value: '_root.is_64 ? size64 : size32'
+        value: '(_root.is_64 ? size64 : size32).as<u8>'
       symbol_type:
         value: info & 0xf
         doc: See the enum `symbol_types`.
       is_local:
         value: info < 0x10
+      kind:
+        value: symbol_type
+        enum: symbol_types
+      name:
+        io: _parent.names._io
+        pos: ofs_name
+        type: strz
+        encoding: UTF-8
+        eos-error: false
+        valid:
+          expr: ofs_name < _parent.len_names
+        -webide-parse-mode: eager
+  elf_relocation_table:
+    params:
+      - id: has_addends
+        type: bool
+    seq:
+      - id: relocations
+        type: elf_relocation(has_addends)
+        repeat: eos
   elf_relocation:
     -orig-id: Elf_Rela
     meta:
@@ -330,7 +531,9 @@ types:
           false: be
     doc: |
       `r_info` is read as two fields, so that no expression needs 64 bits.
-    doc-ref: https://www.sco.com/developers/gabi/2013-06-10/ch4.reloc.html
+    doc-ref: https://www.sco.com/developers/gabi/2012-12-31/ch4.reloc.html
+    -webide-representation: >-
+      type {relocation_type:dec} at {place}, symbol {symbol_index:dec}
     params:
       - id: has_addend
         type: bool
@@ -369,7 +572,15 @@ types:
         value: >-
           _root.is_64 ? (_root.is_le ? info_first : info_second)
           : info_first % 256
-        doc: Specific to the machine.
+        doc: |
+          Specific to the machine; `amdgpu_code_object` has the enum
+          `relocation_types`.
+  elf_dynamic_table:
+    seq:
+      - id: entries
+        type: elf_dynamic_entry
+        repeat: until
+        repeat-until: _.tag == 0 or _io.eof
   elf_dynamic_entry:
     -orig-id: Elf_Dyn
     meta:
@@ -378,7 +589,8 @@ types:
         cases:
           true: le
           false: be
-    doc-ref: https://www.sco.com/developers/gabi/2013-06-10/ch5.dynamic.html
+    doc-ref: https://www.sco.com/developers/gabi/2012-12-31/ch5.dynamic.html
+    -webide-representation: '{kind} {value}'
     seq:
       - id: tag
         -orig-id: d_tag
@@ -395,6 +607,15 @@ types:
           cases:
             false: u4
             true: u8
+    instances:
+      kind:
+        value: tag
+        enum: dynamic_tags
+  elf_word_table:
+    seq:
+      - id: words
+        type: elf_word
+        repeat: eos
   elf_word:
     -orig-id: Elf_Word
     meta:
@@ -404,6 +625,7 @@ types:
           true: le
           false: be
     doc: One item of an extended section index table or of a hash table.
+    -webide-representation: '{value:dec}'
     seq:
       - id: value
         -orig-id: Elf_Word
@@ -415,7 +637,7 @@ types:
         cases:
           true: le
           false: be
-    doc-ref: https://www.sco.com/developers/gabi/2013-06-10/ch5.dynamic.html#hash
+    doc-ref: https://www.sco.com/developers/gabi/2012-12-31/ch5.dynamic.html#hash
     seq:
       - id: num_buckets
         -orig-id: nbucket
@@ -434,7 +656,7 @@ types:
     doc: |
       The Bloom filter, the buckets and the chains follow. The last dynamic
       symbol ends the chain of the highest bucket; bit 0 marks a chain's end.
-    doc-ref: https://github.com/llvm/llvm-project/blob/llvmorg-22.1.0/llvm/include/llvm/Object/ELFTypes.h Elf_GnuHash_Impl
+    doc-ref: https://github.com/llvm/llvm-project/blob/llvmorg-22.1.8/llvm/include/llvm/Object/ELFTypes.h Elf_GnuHash_Impl
     seq:
       - id: num_buckets
         -orig-id: nbuckets
@@ -450,6 +672,224 @@ types:
       - id: bloom_shift
         -orig-id: shift2
         type: u4
+  elf_gnu_hash_table:
+    doc: Read only as far as counting the dynamic symbols needs.
+    seq:
+      - id: header
+        type: elf_gnu_hash_header
+      - id: bloom_range
+        type: >-
+          checked_range(_io.pos, header.num_bloom_words, _root.len_word,
+          _io.size)
+      - id: bloom_filter
+        -orig-id: filter
+        size: bloom_range.size
+      - id: buckets_range
+        type: checked_range(_io.pos, header.num_buckets, 4, _io.size)
+      - id: buckets
+        -orig-id: buckets
+        type: elf_word
+        repeat: expr
+        repeat-expr: header.num_buckets
+        doc: The first symbol of each chain, in ascending order; 0 for none.
+    instances:
+      steps:
+        type: >-
+          search_step(_index,
+          buckets[_index].value != 0,
+          _index == 0 ? 0 : steps[_index - 1].num_matches,
+          _index == 0 ? 0 : steps[_index - 1].match_index)
+        repeat: expr
+        repeat-expr: header.num_buckets
+      has_chains:
+        value: header.num_buckets != 0 and steps.last.num_matches != 0
+      last_chain_range:
+        type: >-
+          checked_range(buckets_range.offset + buckets_range.size,
+          buckets[steps.last.match_index].value - header.first_symbol_index,
+          4, _io.size)
+        if: has_chains
+        doc: Covers the chains before the last one.
+      last_chain:
+        pos: last_chain_range.offset + last_chain_range.size
+        type: elf_word
+        repeat: until
+        repeat-until: _.value % 2 == 1
+        if: has_chains
+      num_symbols:
+        value: >-
+          (header.first_symbol_index
+          + (has_chains ? last_chain_range.count + last_chain.size : 0)).as<u8>
+  elf_section_search:
+    doc: Finds the last section of a type.
+    params:
+      - id: section_type
+        type: u4
+    seq:
+      - id: steps
+        type: >-
+          search_step(_index,
+          _root.sections[_index].section_type == section_type
+          and _root.sections[_index].has_body,
+          _index == 0 ? 0 : steps[_index - 1].num_matches,
+          _index == 0 ? 0 : steps[_index - 1].match_index)
+        repeat: expr
+        repeat-expr: _root.num_sections
+    instances:
+      is_found:
+        value: steps.size != 0 and steps.last.num_matches != 0
+      index:
+        value: steps.last.match_index
+        if: is_found
+  elf_address_search:
+    doc: Finds the place in the file of bytes that a loadable segment maps.
+    params:
+      - id: address
+        type: u8
+      - id: size
+        type: u8
+    seq:
+      - id: steps
+        type: >-
+          search_step(_index,
+          _root.segments[_index].kind == segment_types::load
+          and address >= _root.segments[_index].address
+          and address - _root.segments[_index].address
+          < _root.segments[_index].len_body,
+          _index == 0 ? 0 : steps[_index - 1].num_matches,
+          _index == 0 ? 0 : steps[_index - 1].match_index)
+        repeat: expr
+        repeat-expr: _root.num_segments
+      - id: check
+        size: 0
+        valid:
+          expr: steps.size != 0 and steps.last.num_matches != 0
+        doc: Fails when no segment maps the address.
+      - id: range_in_segment
+        type: >-
+          checked_range(
+          address - _root.segments[steps.last.match_index].address, size, 1,
+          _root.segments[steps.last.match_index].body_range.size)
+    instances:
+      offset:
+        value: >-
+          (_root.segments[steps.last.match_index].ofs_body
+          + range_in_segment.offset).as<u8>
+  elf_tag_search:
+    doc: Finds the value of a tag in the dynamic segment.
+    params:
+      - id: tag
+        type: s8
+    seq:
+      - id: steps
+        type: >-
+          search_step(_index,
+          _parent.table.entries[_index].tag == tag,
+          _index == 0 ? 0 : steps[_index - 1].num_matches,
+          _index == 0 ? 0 : steps[_index - 1].match_index)
+        repeat: expr
+        repeat-expr: _parent.table.entries.size
+    instances:
+      is_found:
+        value: steps.last.num_matches != 0
+      value:
+        value: _parent.table.entries[steps.last.match_index].value
+        if: is_found
+  elf_dynamic_symbols:
+    doc: |
+      The dynamic symbols, found without section headers. Only the hash tables
+      say how many there are.
+    doc-ref: https://www.sco.com/developers/gabi/2012-12-31/ch5.dynamic.html
+    params:
+      - id: segment_index
+        type: s4
+    seq:
+      - id: symtab
+        type: elf_tag_search(dynamic_tags::symtab.to_i)
+        valid:
+          expr: _.is_found
+      - id: strtab
+        type: elf_tag_search(dynamic_tags::strtab.to_i)
+        valid:
+          expr: _.is_found
+      - id: strsz
+        type: elf_tag_search(dynamic_tags::strsz.to_i)
+        valid:
+          expr: _.is_found
+      - id: hash
+        type: elf_tag_search(dynamic_tags::hash.to_i)
+      - id: gnu_hash
+        type: elf_tag_search(dynamic_tags::gnu_hash.to_i)
+        valid:
+          expr: _.is_found or hash.is_found
+      - id: hash_place
+        type: >-
+          elf_address_search(hash.is_found ? hash.value : gnu_hash.value,
+          hash.is_found ? 8 : 16)
+      - id: names_place
+        type: elf_address_search(strtab.value, strsz.value)
+      - id: symbols_range
+        type: >-
+          checked_range(0,
+          hash.is_found ? hash_header.num_chains : gnu_hash_table.num_symbols,
+          _root.len_symbol, _root._io.size)
+      - id: symbols_place
+        type: elf_address_search(symtab.value, symbols_range.size)
+    instances:
+      table:
+        value: _root.segments[segment_index].body.as<elf_dynamic_table>
+        -webide-parse-mode: lazy
+      hash_header:
+        pos: hash_place.offset
+        type: elf_hash_header
+        if: hash.is_found
+      gnu_hash_table:
+        pos: hash_place.offset
+        type: elf_gnu_hash_table
+        if: not hash.is_found
+      symbol_table:
+        pos: symbols_place.offset
+        size: symbols_place.size
+        type: elf_symbol_table(names_place.offset, names_place.size)
+  elf_symbol_search:
+    seq:
+      - id: dynsym
+        type: elf_section_search(section_types::dynsym.to_i)
+      - id: symtab
+        type: elf_section_search(section_types::symtab.to_i)
+      - id: symtab_shndx
+        type: elf_section_search(section_types::symtab_shndx.to_i)
+      - id: steps
+        type: >-
+          search_step(_index,
+          _root.segments[_index].kind == segment_types::dynamic
+          and _root.segments[_index].len_body != 0,
+          _index == 0 ? 0 : steps[_index - 1].num_matches,
+          _index == 0 ? 0 : steps[_index - 1].match_index)
+        repeat: expr
+        repeat-expr: '_root.num_sections == 0 ? _root.num_segments : 0'
+      - id: dynamic_symbols
+        type: elf_dynamic_symbols(steps.last.match_index)
+        if: is_in_segment
+    instances:
+      is_in_segment:
+        value: steps.size != 0 and steps.last.num_matches != 0
+      is_found:
+        value: dynsym.is_found or symtab.is_found or is_in_segment
+      table:
+        value: >-
+          is_in_segment ? dynamic_symbols.symbol_table
+          : _root.sections[dynsym.is_found ? dynsym.index : symtab.index]
+          .body.as<elf_symbol_table>
+        if: is_found
+        -webide-parse-mode: lazy
+      num_symbols:
+        value: 'is_found ? table.symbols.size : 0'
+      extended_indexes:
+        value: _root.sections[symtab_shndx.index].body.as<elf_word_table>
+        if: symtab_shndx.is_found
+        -webide-parse-mode: lazy
+        doc: The section of each symbol whose `section_index` is 0xffff.
 enums:
   file_types:
     0:
@@ -554,15 +994,36 @@ enums:
     11:
       id: dynsym
       -orig-id: SHT_DYNSYM
+    14:
+      id: init_array
+      -orig-id: SHT_INIT_ARRAY
+    15:
+      id: fini_array
+      -orig-id: SHT_FINI_ARRAY
+    17:
+      id: group
+      -orig-id: SHT_GROUP
     18:
       id: symtab_shndx
       -orig-id: SHT_SYMTAB_SHNDX
+    0x6fff4c03:
+      id: llvm_addrsig
+      -orig-id: SHT_LLVM_ADDRSIG
     0x6fff4c0b:
       id: llvm_offloading
       -orig-id: SHT_LLVM_OFFLOADING
     0x6ffffff6:
       id: gnu_hash
       -orig-id: SHT_GNU_HASH
+    0x6ffffffd:
+      id: gnu_verdef
+      -orig-id: SHT_GNU_verdef
+    0x6ffffffe:
+      id: gnu_verneed
+      -orig-id: SHT_GNU_verneed
+    0x6fffffff:
+      id: gnu_versym
+      -orig-id: SHT_GNU_versym
   symbol_types:
     0:
       id: no_type
@@ -601,12 +1062,24 @@ enums:
     7:
       id: rela
       -orig-id: DT_RELA
+    8:
+      id: relasz
+      -orig-id: DT_RELASZ
+    9:
+      id: relaent
+      -orig-id: DT_RELAENT
     10:
       id: strsz
       -orig-id: DT_STRSZ
     11:
       id: syment
       -orig-id: DT_SYMENT
+    14:
+      id: soname
+      -orig-id: DT_SONAME
+    30:
+      id: flags
+      -orig-id: DT_FLAGS
     0x6ffffef5:
       id: gnu_hash
       -orig-id: DT_GNU_HASH

@@ -7,7 +7,9 @@ meta:
 doc: |
   One item of the section `.hipFatBinSegment` (`.hipFatB` in a PE image) on a
   64-bit host. Start-up code passes it to the HIP runtime.
-doc-ref: https://github.com/llvm/llvm-project/blob/llvmorg-22.1.0/clang/lib/CodeGen/CGCUDANV.cpp
+doc-ref: https://github.com/llvm/llvm-project/blob/llvmorg-22.1.8/clang/lib/CodeGen/CGCUDANV.cpp
+-orig-id: __CudaFatBinaryWrapper
+-webide-representation: '{magic}'
 seq:
   - id: magic
     -orig-id: magic
@@ -24,11 +26,11 @@ seq:
     size: 8
     doc: Of the bundle. Often 0 in the file and supplied by a relocation.
   - id: kpack_index
-    -orig-id: reserved1
+    -orig-id: dummy1
     type: u4
     doc: With `HIPK`, the number after `#` in the archive's key.
   - id: reserved1
-    -orig-id: reserved1
+    -orig-id: dummy1
     size: 4
 instances:
   is_kpack:

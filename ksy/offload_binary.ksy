@@ -3,13 +3,53 @@ meta:
   title: LLVM offload binary
   license: MIT
   ks-version: '0.11'
+  imports:
+    - checked_range
+    - device_image
   endian: le
 doc: |
   Device images with a string map each, as OpenMP and HIP's new driver put them
   in the section `.llvm.offloading`. Several binaries may sit back to back. All
   offsets count from the binary's own magic.
-doc-ref: https://github.com/llvm/llvm-project/blob/llvmorg-22.1.0/llvm/include/llvm/Object/OffloadBinary.h
+doc-ref: https://github.com/llvm/llvm-project/blob/llvmorg-22.1.8/llvm/include/llvm/Object/OffloadBinary.h
+seq:
+  - id: binaries
+    type: offload_container(_io.pos)
+    repeat: eos
 types:
+  offload_container:
+    -orig-id: OffloadBinary
+    -webide-representation: '{entries:sep=; }'
+    params:
+      - id: offset
+        type: u8
+        doc: Of the magic, from the start of the section or file.
+    seq:
+      - id: header
+        type: offload_header
+        valid:
+          expr: _.total_size <= _io.size - offset
+      - id: data
+        size: header.total_size - sizeof<offload_header>
+        doc: Everything that the offsets point at.
+      - id: padding
+        terminator: 0x10
+        consume: false
+        eos-error: false
+        valid:
+          expr: _.length == 0 or _.max == 0
+        doc: Zeros up to the next magic.
+    instances:
+      entries_range:
+        type: >-
+          checked_range(header.ofs_entries, header.num_entries,
+          sizeof<offload_entry>, header.total_size)
+      entries:
+        pos: offset + entries_range.offset
+        type: offload_entry
+        repeat: expr
+        repeat-expr: entries_range.count
+        -webide-parse-mode: eager
   offload_header:
     -orig-id: Header
     seq:
@@ -42,9 +82,10 @@ types:
           22, calls it EntriesCount.
     instances:
       num_entries:
-        value: 'version == 1 ? 1 : entry_size_or_count'
+        value: '(version == 1 ? 1 : entry_size_or_count).as<u8>'
   offload_entry:
     -orig-id: Entry
+    -webide-representation: '{strings}'
     seq:
       - id: image_kind
         -orig-id: TheImageKind
@@ -78,9 +119,28 @@ types:
         -orig-id: OIF_Metadata
         value: (flags & 1) != 0
         doc: The entry has no image. Defined from version 2 on.
+      strings_range:
+        type: >-
+          checked_range(ofs_strings, num_strings,
+          _parent.header.version == 1 ? 16 : 24, _parent.header.total_size)
+      strings:
+        pos: _parent.offset + strings_range.offset
+        type: offload_string(_parent.header.version)
+        repeat: expr
+        repeat-expr: num_strings
+        -webide-parse-mode: eager
+      image_range:
+        type: checked_range(ofs_image, len_image, 1, _parent.header.total_size)
+        if: len_image != 0
+      image:
+        pos: _parent.offset + image_range.offset
+        size: image_range.size
+        type: device_image
+        if: len_image != 0
   offload_string:
     -orig-id: StringEntry
     doc: The usual keys are `triple` and `arch`, in either order.
+    -webide-representation: '{key}={value}'
     params:
       - id: version
         type: u4
@@ -97,3 +157,28 @@ types:
         -orig-id: ValueSize
         type: u8
         if: version >= 2
+    instances:
+      key_range:
+        type: checked_range(ofs_key, 1, 1, _parent._parent.header.total_size)
+      key:
+        pos: _parent._parent.offset + key_range.offset
+        type: strz
+        encoding: UTF-8
+        -webide-parse-mode: eager
+      value_range:
+        type: >-
+          checked_range(ofs_value, version == 1 ? 1 : len_value, 1,
+          _parent._parent.header.total_size)
+      terminated_value:
+        pos: _parent._parent.offset + value_range.offset
+        type: strz
+        encoding: UTF-8
+        if: version == 1
+      sized_value:
+        pos: _parent._parent.offset + value_range.offset
+        size: value_range.size
+        type: str
+        encoding: UTF-8
+        if: version != 1
+      value:
+        value: 'version == 1 ? terminated_value : sized_value'

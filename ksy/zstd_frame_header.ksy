@@ -23,6 +23,7 @@ seq:
   - id: reserved1
     -orig-id: Reserved_Bit
     type: b2
+    doc: The unused bit, then the reserved one.
   - id: has_checksum
     -orig-id: Content_Checksum_Flag
     type: b1
@@ -44,7 +45,7 @@ seq:
   - id: content_size
     -orig-id: Frame_Content_Size
     type:
-      switch-on: content_size_flag
+      switch-on: content_size_flag.as<u1>
       cases:
         0: u1
         1: u2

@@ -1,4 +1,5 @@
-// Usage: node gen.js TARGET FOLDER. Compiles every spec in ksy/ and makes FOLDER hold the result.
+// Usage: node gen.js TARGET FOLDER [--debug]. Compiles every spec in ksy/ and makes FOLDER hold the result.
+// --debug gives the build that the Web IDE runs: it records positions and reads only on `_read()`.
 import fs from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
@@ -16,24 +17,24 @@ const loadSpec = (id) =>
 const withRelativeImports = (source) =>
   source.replace(/^import (\w+)$/gm, (line, id) => (specIds.includes(id) ? `from . import ${id}` : line));
 
-async function compileAll(target) {
-  const files = {};
-  for (const id of specIds) {
-    Object.assign(files, await compiler.compile(target, loadSpec(id), { importYaml: async (name) => loadSpec(name) }, false));
+async function compileAll(target, debug) {
+  // The compiler takes one spec and also emits its imports, so a spec that imports all compiles each once.
+  const everySpec = { meta: { id: "every_spec", imports: specIds } };
+  const files = await compiler.compile(target, everySpec, { importYaml: async (id) => loadSpec(id) }, debug);
+  for (const name of Object.keys(files)) {
+    if (/every_?spec/i.test(name)) delete files[name];
+    else if (target === "python") files[name] = withRelativeImports(files[name]);
   }
-  if (target === "python") {
-    for (const name of Object.keys(files)) files[name] = withRelativeImports(files[name]);
-    files["__init__.py"] = '"""Parsers that `make gen` compiles from ksy/. Do not edit."""\n';
-  }
+  if (target === "python") files["__init__.py"] = '"""Parsers that `make gen` compiles from ksy/. Do not edit."""\n';
   return files;
 }
 
 try {
-  const [target, folder] = process.argv.slice(2);
+  const [target, folder, option] = process.argv.slice(2);
   if (!compiler.languages.includes(target)) {
     throw new Error(`unknown TARGET "${target}"; choose one of ${compiler.languages.join(", ")}`);
   }
-  const files = await compileAll(target);
+  const files = await compileAll(target, option === "--debug");
   fs.rmSync(folder, { recursive: true, force: true });
   for (const [name, text] of Object.entries(files)) {
     fs.mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });

@@ -1,0 +1,257 @@
+# This is a generated file! Please edit source .ksy file and use kaitai-struct-compiler to rebuild
+# type: ignore
+
+import kaitaistruct
+from kaitaistruct import KaitaiStruct, KaitaiStream, BytesIO
+from . import offload_bundle
+from . import compressed_bundle
+from . import checked_range
+
+
+if getattr(kaitaistruct, 'API_VERSION', (0, 9)) < (0, 11):
+    raise Exception("Incompatible Kaitai Struct Python API: 0.11 or later is required, but you have %s" % (kaitaistruct.__version__))
+
+class HipFatBinary(KaitaiStruct):
+    """The content of the section `.hip_fatbin`. The linker joins one offload bundle
+    for each translation unit, plain or compressed, and fills the gaps with zeros.
+    Nothing lists the bundles, so each is found from the end of the one before.
+    
+    .. seealso::
+       Source - https://github.com/llvm/llvm-project/blob/llvmorg-22.1.8/clang/docs/ClangOffloadBundler.rst
+    """
+    def __init__(self, _io, _parent=None, _root=None):
+        super(HipFatBinary, self).__init__(_io)
+        self._parent = _parent
+        self._root = _root or self
+        self._read()
+
+    def _read(self):
+        self.bundles = []
+        i = 0
+        while not self._io.is_eof():
+            self.bundles.append(HipFatBinary.FatBundle(self._io.pos(), self._io, self, self._root))
+            i += 1
+
+
+
+    def _fetch_instances(self):
+        pass
+        for i in range(len(self.bundles)):
+            pass
+            self.bundles[i]._fetch_instances()
+
+
+    class FatBundle(KaitaiStruct):
+        def __init__(self, offset, _io, _parent=None, _root=None):
+            super(HipFatBinary.FatBundle, self).__init__(_io)
+            self._parent = _parent
+            self._root = _root
+            self.offset = offset
+            self._read()
+
+        def _read(self):
+            if (not (self.extent.is_compressed)):
+                pass
+                self._raw_plain = self._io.read_bytes(self.extent.len_bundle)
+                _io__raw_plain = KaitaiStream(BytesIO(self._raw_plain))
+                self.plain = offload_bundle.OffloadBundle(_io__raw_plain)
+
+            if self.extent.is_compressed:
+                pass
+                self._raw_compressed = self._io.read_bytes(self.extent.len_bundle)
+                _io__raw_compressed = KaitaiStream(BytesIO(self._raw_compressed))
+                self.compressed = compressed_bundle.CompressedBundle(_io__raw_compressed)
+
+            self.padding = self._io.read_bytes(self.extent.len_padding)
+            _ = self.padding
+            if not  ((len(_) == 0) or (KaitaiStream.byte_array_max(_) == 0)) :
+                raise kaitaistruct.ValidationExprError(self.padding, self._io, u"/types/fat_bundle/seq/2")
+
+
+        def _fetch_instances(self):
+            pass
+            if (not (self.extent.is_compressed)):
+                pass
+                self.plain._fetch_instances()
+
+            if self.extent.is_compressed:
+                pass
+                self.compressed._fetch_instances()
+
+            _ = self.extent
+            if hasattr(self, '_m_extent'):
+                pass
+                self._m_extent._fetch_instances()
+
+
+        @property
+        def extent(self):
+            if hasattr(self, '_m_extent'):
+                return self._m_extent
+
+            _pos = self._io.pos()
+            self._io.seek(self.offset)
+            self._m_extent = HipFatBinary.FatBundleExtent(self.offset, self._io, self, self._root)
+            self._io.seek(_pos)
+            return getattr(self, '_m_extent', None)
+
+
+    class FatBundleExtent(KaitaiStruct):
+        """Reads ahead to learn where a bundle ends and where the next one starts."""
+        def __init__(self, offset, _io, _parent=None, _root=None):
+            super(HipFatBinary.FatBundleExtent, self).__init__(_io)
+            self._parent = _parent
+            self._root = _root
+            self.offset = offset
+            self._read()
+
+        def _read(self):
+            if self.is_compressed:
+                pass
+                self.compressed_header = compressed_bundle.CompressedBundle.CompressedBundleHeader(self._io)
+                _ = self.compressed_header
+                if not  ((_.version == 1) or (_.total_size <= self._io.size() - self.offset)) :
+                    raise kaitaistruct.ValidationExprError(self.compressed_header, self._io, u"/types/fat_bundle_extent/seq/0")
+
+            if (not (self.is_compressed)):
+                pass
+                self.plain_header = offload_bundle.OffloadBundle.BundleHeader(self._io)
+
+            if (not (self.is_compressed)):
+                pass
+                self.entries = []
+                for i in range(self.plain_header.num_entries):
+                    self.entries.append(HipFatBinary.FatEntryExtent(self.offset, (0 if i == 0 else self.entries[i - 1].furthest_end), self._io, self, self._root))
+
+
+
+
+        def _fetch_instances(self):
+            pass
+            if self.is_compressed:
+                pass
+                self.compressed_header._fetch_instances()
+
+            if (not (self.is_compressed)):
+                pass
+                self.plain_header._fetch_instances()
+
+            if (not (self.is_compressed)):
+                pass
+                for i in range(len(self.entries)):
+                    pass
+                    self.entries[i]._fetch_instances()
+
+
+            _ = self.gap
+            if hasattr(self, '_m_gap'):
+                pass
+
+            _ = self.magic
+            if hasattr(self, '_m_magic'):
+                pass
+
+
+        @property
+        def gap(self):
+            """Up to the letter C, which is the first byte of a compressed bundle and
+            the third of a plain one.
+            """
+            if hasattr(self, '_m_gap'):
+                return self._m_gap
+
+            _pos = self._io.pos()
+            self._io.seek(self.offset + self.len_bundle)
+            self._m_gap = self._io.read_bytes_term(67, False, True, False)
+            self._io.seek(_pos)
+            return getattr(self, '_m_gap', None)
+
+        @property
+        def is_compressed(self):
+            if hasattr(self, '_m_is_compressed'):
+                return self._m_is_compressed
+
+            self._m_is_compressed = self.magic == b"\x43\x43\x4F\x42"
+            return getattr(self, '_m_is_compressed', None)
+
+        @property
+        def len_bundle(self):
+            """A compressed bundle of version 1 states no size. It gets the rest of
+            the section, which hides any bundle after it.
+            """
+            if hasattr(self, '_m_len_bundle'):
+                return self._m_len_bundle
+
+            self._m_len_bundle = ((self._io.size() - self.offset if self.compressed_header.version == 1 else self.compressed_header.total_size) if self.is_compressed else (self.entries[-1].furthest_end if  ((self.plain_header.num_entries > 0) and (self.entries[-1].furthest_end > self.len_table))  else self.len_table))
+            return getattr(self, '_m_len_bundle', None)
+
+        @property
+        def len_padding(self):
+            if hasattr(self, '_m_len_padding'):
+                return self._m_len_padding
+
+            self._m_len_padding = len(self.gap) - (2 if  ((len(self.gap) >= 2) and (KaitaiStream.byte_array_index(self.gap, -1) == 95))  else 0)
+            return getattr(self, '_m_len_padding', None)
+
+        @property
+        def len_table(self):
+            if hasattr(self, '_m_len_table'):
+                return self._m_len_table
+
+            if (not (self.is_compressed)):
+                pass
+                self._m_len_table = (32 if self.plain_header.num_entries == 0 else (self.entries[-1].id_range.offset + self.entries[-1].id_range.size) - self.offset)
+
+            return getattr(self, '_m_len_table', None)
+
+        @property
+        def magic(self):
+            if hasattr(self, '_m_magic'):
+                return self._m_magic
+
+            _pos = self._io.pos()
+            self._io.seek(self.offset)
+            self._m_magic = self._io.read_bytes((self._io.size() - self.offset if self._io.size() - self.offset < 4 else 4))
+            self._io.seek(_pos)
+            return getattr(self, '_m_magic', None)
+
+
+    class FatEntryExtent(KaitaiStruct):
+        def __init__(self, ofs_bundle, previous_end, _io, _parent=None, _root=None):
+            super(HipFatBinary.FatEntryExtent, self).__init__(_io)
+            self._parent = _parent
+            self._root = _root
+            self.ofs_bundle = ofs_bundle
+            self.previous_end = previous_end
+            self._read()
+
+        def _read(self):
+            self.header = offload_bundle.OffloadBundle.BundleEntryHeader(self._io)
+            if self.header.len_body != 0:
+                pass
+                self.body_range = checked_range.CheckedRange(self.header.ofs_body, self.header.len_body, 1, self._io.size() - self.ofs_bundle, self._io)
+
+            self.id_range = checked_range.CheckedRange(self._io.pos(), self.header.len_id, 1, self._io.size(), self._io)
+            self.id = self._io.read_bytes(self.id_range.size)
+
+
+        def _fetch_instances(self):
+            pass
+            self.header._fetch_instances()
+            if self.header.len_body != 0:
+                pass
+                self.body_range._fetch_instances()
+
+            self.id_range._fetch_instances()
+
+        @property
+        def furthest_end(self):
+            """Of this body and all earlier ones, from the bundle's magic."""
+            if hasattr(self, '_m_furthest_end'):
+                return self._m_furthest_end
+
+            self._m_furthest_end = (self.header.ofs_body + self.header.len_body if  ((self.header.len_body != 0) and (self.header.ofs_body + self.header.len_body > self.previous_end))  else self.previous_end)
+            return getattr(self, '_m_furthest_end', None)
+
+
+
