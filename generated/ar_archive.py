@@ -162,6 +162,11 @@ class ArArchive(KaitaiStruct):
                 pass
                 self._m_name_range._fetch_instances()
 
+            _ = self.name_table_range
+            if hasattr(self, '_m_name_table_range'):
+                pass
+                self._m_name_table_range._fetch_instances()
+
 
         @property
         def has_body(self):
@@ -219,7 +224,7 @@ class ArArchive(KaitaiStruct):
 
             if self.has_long_name:
                 pass
-                io = self._root.members[self._root.name_table_steps[-1].match_index].table._io
+                io = self._root.members[self.name_table_range.offset].table._io
                 _pos = io.pos()
                 io.seek(self.name_range.offset)
                 self._raw__m_long_name = io.read_bytes_term(10, False, True, False)
@@ -245,9 +250,20 @@ class ArArchive(KaitaiStruct):
 
             if self.has_long_name:
                 pass
-                self._m_name_range = checked_range.CheckedRange(int(self.short_name[1:len(self.short_name)]), 1, 1, (0 if self._root.name_table_steps[-1].num_matches == 0 else self._root.members[self._root.name_table_steps[-1].match_index].len_body), self._io)
+                self._m_name_range = checked_range.CheckedRange(int(self.short_name[1:len(self.short_name)]), 1, 1, self._root.members[self.name_table_range.offset].len_body, self._io)
 
             return getattr(self, '_m_name_range', None)
+
+        @property
+        def name_table_range(self):
+            if hasattr(self, '_m_name_table_range'):
+                return self._m_name_table_range
+
+            if self.has_long_name:
+                pass
+                self._m_name_table_range = checked_range.CheckedRange(self._root.name_table_steps[-1].match_index, 1, 1, (0 if self._root.name_table_steps[-1].num_matches == 0 else len(self._root.members)), self._io)
+
+            return getattr(self, '_m_name_table_range', None)
 
         @property
         def short_name(self):

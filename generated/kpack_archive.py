@@ -3,10 +3,10 @@
 
 import kaitaistruct
 from kaitaistruct import KaitaiStruct, KaitaiStream, BytesIO
+from . import msgpack_value
 from . import zstd_frame_header
 from . import device_image
 from . import search_step
-from . import msgpack_value
 from . import checked_range
 
 

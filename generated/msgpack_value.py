@@ -323,12 +323,13 @@ class MsgpackValue(KaitaiStruct):
     @property
     def summary(self):
         """For display. A short array shows its items, and a map with the key
-        `.name`, such as a kernel, shows that name.
+        `.name`, such as a kernel, shows that name. Empty for a real, which
+        Kaitai Struct cannot turn into text.
         """
         if hasattr(self, '_m_summary'):
             return self._m_summary
 
-        self._m_summary = (u"map for " + self.entries[self.name_steps[-1].match_index].value.label if  ((self.kind == MsgpackValue.Kinds.map) and (self.count > 0) and (self.name_steps[-1].num_matches > 0))  else ((((u"[" + self.items[0].label) + (u", " + self.items[1].label if self.count > 1 else u"")) + (u", " + self.items[2].label if self.count > 2 else u"")) + u"]" if  ((self.kind == MsgpackValue.Kinds.array) and (self.count > 0) and (self.count <= 3) and (self.items[0].kind != MsgpackValue.Kinds.map))  else self.label))
+        self._m_summary = (u"map for " + self.entries[self.name_steps[-1].match_index].value.label if  ((self.kind == MsgpackValue.Kinds.map) and (self.count > 0) and (self.name_steps[-1].num_matches > 0))  else ((((u"[" + self.items[0].label) + (u", " + self.items[1].label if self.count > 1 else u"")) + (u", " + self.items[2].label if self.count > 2 else u"")) + u"]" if  ((self.kind == MsgpackValue.Kinds.array) and (self.count > 0) and (self.count <= 3) and (self.items[0].kind != MsgpackValue.Kinds.map))  else (u"" if self.kind == MsgpackValue.Kinds.real else self.label)))
         return getattr(self, '_m_summary', None)
 
 

@@ -13,8 +13,8 @@ doc-ref:
   - https://github.com/llvm/llvm-project/blob/llvmorg-22.1.8/llvm/docs/AMDGPUUsage.rst Kernel Descriptor
   - https://github.com/llvm/llvm-project/blob/llvmorg-22.1.8/llvm/include/llvm/Support/AMDHSAKernelDescriptor.h
 -webide-representation: >-
-  LDS {group_segment_fixed_size:dec}, scratch {private_segment_fixed_size:dec},
-  arguments {kernarg_size:dec} bytes
+  {_parent.name} (LDS {group_segment_fixed_size:dec},
+  scratch {private_segment_fixed_size:dec}, arguments {kernarg_size:dec})
 params:
   - id: generation
     type: u1

@@ -133,14 +133,18 @@ types:
         value: short_name == "//"
       has_body:
         value: is_table or not _root.header.is_thin
+      name_table_range:
+        type: >-
+          checked_range(_root.name_table_steps.last.match_index, 1, 1,
+          _root.name_table_steps.last.num_matches == 0 ? 0 : _root.members.size)
+        if: has_long_name
       name_range:
         type: >-
           checked_range(short_name.substring(1, short_name.length).to_i, 1, 1,
-          _root.name_table_steps.last.num_matches == 0 ? 0
-          : _root.members[_root.name_table_steps.last.match_index].len_body)
+          _root.members[name_table_range.offset].len_body)
         if: has_long_name
       long_name:
-        io: _root.members[_root.name_table_steps.last.match_index].table._io
+        io: _root.members[name_table_range.offset].table._io
         pos: name_range.offset
         terminator: 0x0a
         eos-error: false

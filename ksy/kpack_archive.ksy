@@ -164,7 +164,8 @@ types:
           _index == 0 ? 0 : steps[_index - 1].num_matches,
           _index == 0 ? 0 : steps[_index - 1].match_index)
         repeat: expr
-        repeat-expr: 'source.kind == msgpack_value::kinds::map ? source.count : 0'
+        repeat-expr: >-
+          source.kind == msgpack_value::kinds::map ? source.count : 0
       - id: check
         size: 0
         valid:

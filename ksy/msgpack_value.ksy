@@ -12,7 +12,7 @@ doc: |
   the tree shallow and gives each value a one-line summary. A program is better
   served by a MessagePack library, which is faster and limits nesting.
 doc-ref: https://github.com/msgpack/msgpack/blob/8aa09e2a6a9180a49fc62ecfefe149f063cc5e4b/spec.md Formats
--webide-representation: '{summary} {real}'
+-webide-representation: '{summary}{real}'
 seq:
   - id: tag
     type: u1
@@ -59,7 +59,7 @@ seq:
         0xd2: s4
         0xd3: s8
     if: tag >= 0xd0 and tag <= 0xd3
-    doc: JavaScript rounds it beyond 2^53 on either side.
+    doc: The JavaScript runtime 0.11 misreads many values below -2^31.
   - id: real
     type:
       switch-on: tag
@@ -147,10 +147,11 @@ instances:
       and items[0].kind != kinds::map
       ? "[" + items[0].label + (count > 1 ? ", " + items[1].label : "")
       + (count > 2 ? ", " + items[2].label : "") + "]"
-      : label
+      : kind == kinds::real ? "" : label
     doc: |
       For display. A short array shows its items, and a map with the key
-      `.name`, such as a kernel, shows that name.
+      `.name`, such as a kernel, shows that name. Empty for a real, which
+      Kaitai Struct cannot turn into text.
 types:
   msgpack_entry:
     -webide-representation: '{key}: {value}'

@@ -17,10 +17,17 @@ const loadSpec = (id) =>
 const withRelativeImports = (source) =>
   source.replace(/^import (\w+)$/gm, (line, id) => (specIds.includes(id) ? `from . import ${id}` : line));
 
+// The Nim generator emits no check for any `valid`, and crashes on `valid: expr`.
+const withoutChecks = (spec) => JSON.parse(JSON.stringify(spec, (key, value) => (key === "valid" ? undefined : value)));
+
+// Construct cannot take the byte order from the file, which ELF needs.
+const targets = compiler.languages.filter((name) => name !== "construct");
+
 async function compileAll(target, debug) {
+  const importYaml = async (id) => (target === "nim" ? withoutChecks(loadSpec(id)) : loadSpec(id));
   // The compiler takes one spec and also emits its imports, so a spec that imports all compiles each once.
   const everySpec = { meta: { id: "every_spec", imports: specIds } };
-  const files = await compiler.compile(target, everySpec, { importYaml: async (id) => loadSpec(id) }, debug);
+  const files = await compiler.compile(target, everySpec, { importYaml }, debug);
   for (const name of Object.keys(files)) {
     if (/every_?spec/i.test(name)) delete files[name];
     else if (target === "python") files[name] = withRelativeImports(files[name]);
@@ -31,8 +38,8 @@ async function compileAll(target, debug) {
 
 try {
   const [target, folder, option] = process.argv.slice(2);
-  if (!compiler.languages.includes(target)) {
-    throw new Error(`unknown TARGET "${target}"; choose one of ${compiler.languages.join(", ")}`);
+  if (!targets.includes(target)) {
+    throw new Error(`unsupported TARGET "${target}"; choose one of ${targets.join(", ")}`);
   }
   const files = await compileAll(target, option === "--debug");
   fs.rmSync(folder, { recursive: true, force: true });

@@ -1,0 +1,177 @@
+"""The rules of the Kaitai style guide and of the Web IDE that the compiler does not check."""
+
+import re
+from collections import Counter
+from graphlib import TopologicalSorter
+
+import pytest
+
+from tests.specs.node import ROOT, SPEC_IDS, load_spec, types_of
+
+each_spec = pytest.mark.parametrize("spec_id", SPEC_IDS)
+
+# These describe no vendor's format, so they have nothing to cite.
+OUR_OWN_SPECS = {"checked_range", "device_image", "gpu_binary", "search_step"}
+OUR_OWN_ENUMS = {"file_kinds", "host_section_kinds", "image_kinds"}
+# The IDE leaves top-level parameters undefined, with no error.
+SPECS_WITH_PARAMETERS = {
+    "amd_kernel_code",
+    "amdgpu_kernel_descriptor",
+    "amdgpu_notes",
+    "checked_range",
+    "search_step",
+}
+# Fields that their format's own documents do not name. Each has a `doc` instead.
+UNNAMED = re.compile(
+    r"\w+\.(check|data|\w*padding|reserved\d+)|msgpack_value\.\w+|pal_register\.\w+"
+    r"|ar_member\.bsd_name|ar_long_name\.text|coff_strings_header\.total_size"
+)
+TYPE_KEYS = "meta doc doc-ref params seq instances types enums"
+FIELD_KEYS = (
+    "id -orig-id io pos value contents size size-eos terminator process type enum encoding"
+    " valid repeat repeat-expr repeat-until if doc doc-ref"
+)
+EXPRESSION_KEYS = ("value", "pos", "size", "if", "type", "valid", "repeat-expr", "repeat-until")
+
+
+def fields_of(spec_id):
+    for type_name, body in types_of(spec_id).items():
+        for field in body.get("seq", []):
+            yield f"{type_name}.{field['id']}", field
+        for name, field in body.get("instances", {}).items():
+            yield f"{type_name}.{name}", field
+
+
+def type_names(field):
+    kind = field.get("type", "")
+    kinds = kind["cases"].values() if isinstance(kind, dict) else [kind]
+    return [kind.partition("(")[0] for kind in kinds]
+
+
+def reads_plain_data(field):
+    return all(re.fullmatch(r"|[usfb]\d+(le|be)?|strz?", name) for name in type_names(field))
+
+
+def is_ordered(mapping, order):
+    known = [key for key in mapping if key in order.split()]
+    return known == sorted(known, key=order.split().index)
+
+
+def as_list(value):
+    return value if isinstance(value, list) else [value]
+
+
+@each_spec
+def test_meta_is_complete(spec_id):
+    spec = load_spec(spec_id)
+    meta = spec["meta"]
+    assert (meta["id"], meta["license"], meta["ks-version"]) == (spec_id, "MIT", "0.11")
+    assert meta["title"] and spec["doc"]
+    assert "doc-ref" in spec or spec_id in OUR_OWN_SPECS
+    assert not {"ks-debug", "ks-opaque-types"} & meta.keys()
+    for key in ("imports", "xref", "file-extension"):
+        values = [meta[key]] if isinstance(meta.get(key), str) else list(meta.get(key, []))
+        assert values == sorted(values), key
+
+
+def test_imports_are_flat_and_acyclic():
+    imports = {spec_id: load_spec(spec_id)["meta"].get("imports", []) for spec_id in SPEC_IDS}
+    assert sorted(TopologicalSorter(imports).static_order()) == SPEC_IDS
+
+
+@each_spec
+def test_imports_are_the_specs_in_use(spec_id):
+    used = {name.partition("::")[0] for _, field in fields_of(spec_id) for name in type_names(field)}
+    assert set(load_spec(spec_id)["meta"].get("imports", [])) == used & set(SPEC_IDS) - {spec_id}
+
+
+def test_entry_points_take_no_parameters():
+    assert {spec_id for spec_id in SPEC_IDS if "params" in load_spec(spec_id)} == SPECS_WITH_PARAMETERS
+
+
+def test_type_names_are_unique_across_specs():
+    names = Counter(name for spec_id in SPEC_IDS for name in [spec_id, *load_spec(spec_id).get("types", {})])
+    assert [name for name, count in names.items() if count > 1] == []
+
+
+@each_spec
+def test_keys_follow_the_style_guide_order(spec_id):
+    assert [name for name, body in types_of(spec_id).items() if not is_ordered(body, TYPE_KEYS)] == []
+    assert [name for name, field in fields_of(spec_id) if not is_ordered(field, FIELD_KEYS)] == []
+
+
+@each_spec
+def test_stored_fields_have_the_vendors_name(spec_id):
+    for name, field in fields_of(spec_id):
+        if "id" in field and reads_plain_data(field) and "-orig-id" not in field:
+            assert UNNAMED.fullmatch(name), f"{name} lacks -orig-id"
+            assert "doc" in field or ".reserved" in name, f"{name} lacks both -orig-id and doc"
+
+
+@each_spec
+def test_enum_members_have_the_vendors_name(spec_id):
+    enums = load_spec(spec_id).get("enums", {})
+    members = [member for name in enums.keys() - OUR_OWN_ENUMS for member in enums[name].values()]
+    assert [member for member in members if "-orig-id" not in member] == []
+
+
+@each_spec
+def test_lists_are_plural_and_encodings_canonical(spec_id):
+    for name, field in fields_of(spec_id):
+        assert "repeat" not in field or name.endswith(("s", "_chain")), name
+        assert field.get("encoding") in (None, "UTF-8", "ISO-8859-1"), name
+
+
+@each_spec
+def test_references_name_a_fixed_revision(spec_id):
+    holders = [*types_of(spec_id).values(), *(field for _, field in fields_of(spec_id))]
+    for reference in (item for holder in holders for item in as_list(holder.get("doc-ref", []))):
+        assert reference.startswith("https://")
+        assert "github.com" not in reference or re.search(r"/blob/(llvmorg-[\d.]+|[0-9a-f]{40})/", reference)
+
+
+@each_spec
+def test_lines_fit_80_columns(spec_id):
+    lines = (ROOT / f"ksy/{spec_id}.ksy").read_text().splitlines()
+    assert [line for line in lines if len(line) > 80 and "https://" not in line] == []
+
+
+@each_spec
+def test_no_expression_needs_bit_31_or_64_bits(spec_id):
+    """JavaScript does bit operations on signed 32-bit integers."""
+    for name, field in fields_of(spec_id):
+        text = " ".join(str(field[key]) for key in EXPRESSION_KEYS if key in field)
+        assert "~" not in text, name
+        assert all(int(mask, 0) < 2**31 for mask in re.findall(r"[&|^] (0x\w+|\d+)", text)), name
+        assert all(int(shift) < 31 for shift in re.findall(r"(?:<<|>>) (\d+)", text)), name
+        assert all(int(kind[1:]) <= 32 for kind in type_names(field) if re.fullmatch(r"b\d+", kind)), name
+
+
+@each_spec
+def test_no_switch_of_bit_fields_follows_a_plain_bit_field(spec_id):
+    """Compiler 0.11 would skip to the next byte between them, except in Python."""
+    for body in types_of(spec_id).values():
+        after_plain_bits = False
+        for field in body.get("seq", []):
+            is_bits = all(re.fullmatch(r"b\d+", name) for name in type_names(field))
+            is_switch = isinstance(field.get("type"), dict)
+            assert not (after_plain_bits and is_bits and is_switch), field["id"]
+            after_plain_bits = is_bits and not is_switch
+
+
+@each_spec
+def test_rows_of_lists_read_well_while_collapsed(spec_id):
+    types = {name: body for other in SPEC_IDS for name, body in types_of(other).items()}
+    rows = {name for _, field in fields_of(spec_id) if "repeat" in field for name in type_names(field)}
+    assert [name for name in rows & types.keys() if "-webide-representation" not in types[name]] == []
+
+
+@each_spec
+def test_representations_name_fields_that_the_ide_has_loaded(spec_id):
+    """The IDE shows nothing for a misspelt or a lazy field."""
+    for type_name, body in types_of(spec_id).items():
+        loaded = {"this", "_parent", *(field["id"] for field in body.get("params", []) + body.get("seq", []))}
+        for name, field in body.get("instances", {}).items():
+            if field.get("-webide-parse-mode", "eager" if "value" in field else "lazy") == "eager":
+                loaded.add(name)
+        assert set(re.findall(r"\{(\w+)", body.get("-webide-representation", ""))) <= loaded, type_name
