@@ -1,0 +1,1 @@
+"""Target IDs, the processor table and matching."""

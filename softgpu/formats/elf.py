@@ -1,0 +1,130 @@
+"""The tables of an ELF file, for hosts and code objects alike."""
+
+from bisect import bisect_right
+from functools import cached_property
+from typing import Any
+
+from softgpu.errors import Malformed
+from softgpu.formats.kaitai import Parser, parse, stream_of, table_stream
+from softgpu.formats.names import StringTable
+from softgpu.generated.elf_object import ElfObject
+from softgpu.limits import Meter
+from softgpu.region import Region
+
+FileType = ElfObject.FileTypes
+SectionType = ElfObject.SectionTypes
+SegmentType = ElfObject.SegmentTypes
+SymbolType = ElfObject.SymbolTypes
+# A 16-bit count or index of this value says that the real one is stored elsewhere.
+ESCAPED = 0xFFFF
+HEADER_BYTES = 64
+_NO_BYTES = (int(SectionType.unused), int(SectionType.nobits))
+
+
+def parse_header(head: bytes) -> Any:
+    return parse("the ELF header", ElfObject, stream_of(head))
+
+
+def is_amdgpu(head: bytes) -> bool:
+    return bool(parse_header(head).header.machine == ElfObject.Machines.amdgpu)
+
+
+class Elf:
+    def __init__(self, region: Region, meter: Meter) -> None:
+        self.region = region
+        self.meter = meter
+        self.root = parse_header(region.peek(0, HEADER_BYTES))
+        self.header = self.root.header
+        self.word_size = 8 if self.root.is_64 else 4
+        self.section_size, self.segment_size = (64, 56) if self.root.is_64 else (40, 32)
+
+    def rows(
+        self, parser: Parser, region: Region, offset: int, count: int, size: int, what: str
+    ) -> list[Any]:
+        stream, root = table_stream(region, offset, count, size, what, self.meter), self.root
+        return [parser(stream, None, root) for _ in range(count)]
+
+    def _section_rows(self, count: int) -> list[Any]:
+        if self.header.len_section != self.section_size:
+            raise Malformed(f"e_shentsize is {self.header.len_section}, expected {self.section_size}")
+        place = (self.header.ofs_sections, count, self.section_size)
+        return self.rows(ElfObject.ElfSection, self.region, *place, "the section table")
+
+    @cached_property
+    def section_count(self) -> int:
+        if not self.header.ofs_sections:
+            return 0
+        return int(self.header.num_sections or self._section_rows(1)[0].len_body)
+
+    @cached_property
+    def sections(self) -> list[Any]:
+        return self._section_rows(self.section_count) if self.section_count else []
+
+    @cached_property
+    def segments(self) -> list[Any]:
+        count = self.header.num_segments if self.header.ofs_segments else 0
+        if count == ESCAPED and self.header.ofs_sections:
+            count = self._section_rows(1)[0].info
+        if not count:
+            return []
+        if self.header.len_segment != self.segment_size:
+            raise Malformed(f"e_phentsize is {self.header.len_segment}, expected {self.segment_size}")
+        place = (self.header.ofs_segments, count, self.segment_size)
+        return self.rows(ElfObject.ElfSegment, self.region, *place, "the program header table")
+
+    def section(self, index: int, what: str) -> Any:
+        if not 0 < index < len(self.sections):
+            raise Malformed(f"{what} is section {index}, expected 1 to {len(self.sections) - 1}")
+        return self.sections[index]
+
+    def body(self, row: Any, what: str) -> Region:
+        """The bytes of a section or a segment."""
+        return self.region.slice(row.ofs_body, row.len_body, what)
+
+    def section_names(self) -> StringTable:
+        index = self.header.names_section_index
+        section = self.section(
+            self.sections[0].link if index == ESCAPED else index, "the table of section names"
+        )
+        return StringTable(self.body(section, "the section names"), "the section names", self.meter)
+
+    def check_table_fits(self) -> None:
+        """The cheapest test for a cut file: the section table comes last, else the last segment does."""
+        if self.section_count:
+            size = self.section_count * self.section_size
+            self.region.check(self.header.ofs_sections, size, "the section table")
+        else:
+            self.extent()
+
+    def extent(self) -> int:
+        """Where the file ends, going by its tables. Everything that they describe must be there."""
+        header = self.header
+        end = HEADER_BYTES if self.root.is_64 else 52
+        if self.sections:
+            end = max(end, header.ofs_sections + len(self.sections) * self.section_size)
+            kind, rows = (
+                "section",
+                [row if row.section_type not in _NO_BYTES else None for row in self.sections],
+            )
+        else:
+            end = max(
+                end, header.ofs_segments + len(self.segments) * self.segment_size if self.segments else 0
+            )
+            kind, rows = "segment", self.segments
+        for index, row in enumerate(rows):
+            if row and row.len_body and row.ofs_body + row.len_body > end:
+                self.region.check(row.ofs_body, row.len_body, f"{kind} {index}")
+                end = row.ofs_body + row.len_body
+        return int(end)
+
+    @cached_property
+    def _loads(self) -> list[tuple[int, int, int]]:
+        loads = (row for row in self.segments if row.segment_type == SegmentType.load)
+        return sorted((row.address, row.len_body, row.ofs_body) for row in loads)
+
+    def offset_of(self, address: int, what: str) -> int:
+        if following := bisect_right(self._loads, address, key=lambda load: load[0]):
+            start, size, offset = self._loads[following - 1]
+            if address < start + size:
+                return offset + address - start
+        raise Malformed(f"{what} is at address {address:#x}, which no loadable segment covers")

@@ -1,0 +1,73 @@
+"""Which sections of a host file hold device code, for ELF and COFF alike."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
+
+from softgpu.errors import Step
+from softgpu.formats import bundle
+from softgpu.formats.container import Claim, Item, Member, Remark
+from softgpu.formats.names import text
+from softgpu.limits import Budget
+from softgpu.model import Packing
+from softgpu.region import Region
+from softgpu.target.identity import declared_target
+
+# A PE image cuts each name to 8 bytes.
+_BUNDLES = (b".hip_fatbin", b".hip_fat")
+_WRAPPERS = (b".hipFatBinSegment", b".hipFatB")
+_KPACK_MARKERS = (b".rocm_kpack_ref", b".kpackrf")
+_OFFLOAD_BINARIES = (b".llvm.offloading", b".llvm.of")
+_NAMES = frozenset(_BUNDLES + _WRAPPERS + _KPACK_MARKERS + _OFFLOAD_BINARIES)
+
+
+class Section(NamedTuple):
+    """`offset` is None for a section with no bytes in the file."""
+
+    name: bytes
+    number: int
+    offset: int | None
+    size: int
+
+
+def is_relevant(name: bytes) -> bool:
+    return name in _NAMES or name.startswith(bundle.PLAIN_MAGIC)
+
+
+def device_sections(region: Region, sections: list[Section], budget: Budget) -> Iterator[Item]:
+    def member(section: Section, **details: object) -> Member:
+        assert section.offset is not None
+        opener = partial(region.slice, section.offset, section.size, "the section")
+        step = Step("section", text(section.name), section.number)
+        return Member(step, region.place(section.offset), opener, **details)  # type: ignore[arg-type]
+
+    budget.hold(sum(200 + len(section.name) for section in sections))
+    present = [section for section in sections if section.offset is not None]
+    # What stripping leaves of .hip_fatbin is not a bundle, so the marker decides.
+    marker = next((section for section in present if section.name in _KPACK_MARKERS), None)
+    in_rdc_set = False
+    for section in sections:
+        if section.name in _WRAPPERS or (marker and section.name in _BUNDLES):
+            continue
+        if section.offset is None:
+            yield Remark(
+                f"{text(section.name)} has no bytes in the file, as in a split debug file: "
+                "the device code is in the library itself"
+            )
+        elif section is marker:
+            from softgpu.formats.kpack import references
+
+            wrappers = next((member(other).open for other in present if other.name in _WRAPPERS), None)
+            yield member(section, lister=partial(references, wrappers))
+        elif section.name in _BUNDLES:
+            yield member(section, lister=bundle.members)
+        elif section.name in _OFFLOAD_BINARIES:
+            from softgpu.formats import offload_binary
+
+            yield member(section, lister=offload_binary.members)
+        elif section.name.startswith(bundle.PLAIN_MAGIC):
+            if not in_rdc_set:
+                in_rdc_set = True
+                yield Packing("rdc", None, None)
+            entry_id = text(section.name.removeprefix(bundle.PLAIN_MAGIC))
+            yield member(section, claim=Claim(entry_id, declared_target(entry_id)))

@@ -1,0 +1,53 @@
+"""Names: bytes from an input as text, and string-table look-ups."""
+
+from softgpu.errors import Malformed
+from softgpu.limits import Meter
+from softgpu.region import Region
+
+_CHEAP_NAME_BYTES = 512
+
+
+def text(name: bytes) -> str:
+    return name.decode("utf-8", "backslashreplace")
+
+
+def read_name(region: Region, offset: int, size: int, what: str, meter: Meter) -> str:
+    """A name of stated size, less any NUL padding."""
+    region.check(offset, size, what)
+    meter.limits.check("name_bytes", size, f"the length of {what}")
+    meter.charge(size // 16)
+    return text(region.read(offset, size, what).rstrip(b"\0"))
+
+
+def read_terminated(region: Region, offset: int, what: str, meter: Meter) -> str:
+    """A NUL-terminated name that is in no table."""
+    size = _CHEAP_NAME_BYTES
+    while (end := (data := region.peek(offset, size)).find(b"\0")) < 0:
+        if len(data) < size:
+            raise Malformed(f"{what} at offset {offset} has no NUL before the end of the {region.size} bytes")
+        meter.limits.check("name_bytes", size, f"the length of {what}, at least,")
+        meter.charge(size // 16)
+        size *= 2
+    return read_name(region, offset, end, what, meter)
+
+
+class StringTable:
+    def __init__(self, region: Region, what: str, meter: Meter) -> None:
+        meter.limits.check("table_bytes", region.size, f"the size of {what}")
+        meter.charge(region.size // 1024)
+        self.data = region.read(0, region.size, what)
+        self.what = what
+        self.meter = meter
+        self.cheap_length = min(_CHEAP_NAME_BYTES, meter.limits.name_bytes)
+
+    def raw(self, offset: int, terminator: bytes = b"\0") -> bytes:
+        end = self.data.find(terminator, offset)
+        if end < 0:
+            self.meter.charge(len(self.data) // 1024)
+            raise Malformed(
+                f"no name ends after offset {offset} in {self.what}, which has {len(self.data)} bytes"
+            )
+        if end - offset > self.cheap_length:
+            self.meter.charge((end - offset) // 64)
+            self.meter.limits.check("name_bytes", end - offset, f"the length of a name in {self.what}")
+        return self.data[offset:end]

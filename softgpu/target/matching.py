@@ -1,0 +1,55 @@
+"""Whether code for one target is compatible with a device of another. docs/targets.md gives the sources."""
+
+from typing import Literal, NamedTuple
+
+from softgpu.target.identity import FEATURES, SIGNS, SPIRV, Target, parse_target
+
+Match = Literal["native", "generic", "jit"]
+# HIP's order of preference.
+MATCHES: tuple[Match, ...] = ("native", "generic", "jit")
+
+
+class Compatibility(NamedTuple):
+    """`match` says how the code is compatible, or `reason` why it is not. True in a condition if it is."""
+
+    match: Match | None
+    conditions: tuple[str, ...] = ()
+    reason: str | None = None
+
+    @property
+    def compatible(self) -> bool:
+        return self.match is not None
+
+    def __bool__(self) -> bool:
+        return self.compatible
+
+
+def feature_conflict(code: Target, device: Target) -> str | None:
+    for name in FEATURES:
+        needed, given = getattr(code, name), getattr(device, name)
+        if needed in SIGNS and given in SIGNS and needed != given:
+            return f"{code} needs {name}{SIGNS[needed]}, and the device has {name}{SIGNS[given]}"
+    return None
+
+
+def compatibility(code: Target | str, device: Target | str) -> Compatibility:
+    """A feature that the device leaves out matches either setting, and becomes a condition."""
+    code = parse_target(code) if isinstance(code, str) else code
+    device = parse_target(device) if isinstance(device, str) else device
+    if code.selector == SPIRV:
+        return Compatibility("jit")
+    # A0 silicon needs workarounds that generic code does not have.
+    family = device.profile.generic if device.profile and device.kind == "exact" else None
+    if code.selector not in (device.selector, family):
+        relation = "does not cover" if code.kind == "generic" else "is not"
+        return Compatibility(None, reason=f"{code.selector} {relation} {device.selector}")
+    if conflict := feature_conflict(code, device):
+        return Compatibility(None, reason=conflict)
+    conditions = []
+    for name in FEATURES:
+        needed, given = getattr(code, name), getattr(device, name)
+        if needed == "on" and given == "unsupported":
+            return Compatibility(None, reason=f"{code} needs {name}+, which {device.selector} does not have")
+        if needed in SIGNS and given in ("any", None):
+            conditions.append(f"needs {name}{SIGNS[needed]}")
+    return Compatibility("native" if code.selector == device.selector else "generic", tuple(conditions))
