@@ -249,7 +249,7 @@ class AmdgpuNotes(KaitaiStruct):
             self.minor_version = self._io.read_u4le()
             self.stepping = self._io.read_u4le()
             self.vendor = (KaitaiStream.bytes_terminate(self._io.read_bytes(self.len_vendor), 0, False)).decode(u"UTF-8")
-            self.architecture = (self._io.read_bytes_term(0, False, True, False)).decode(u"UTF-8")
+            self.architecture = (KaitaiStream.bytes_terminate(self._io.read_bytes_full(), 0, False)).decode(u"UTF-8")
 
         def _read_be(self):
             self.len_vendor = self._io.read_u2be()
@@ -258,7 +258,7 @@ class AmdgpuNotes(KaitaiStruct):
             self.minor_version = self._io.read_u4be()
             self.stepping = self._io.read_u4be()
             self.vendor = (KaitaiStream.bytes_terminate(self._io.read_bytes(self.len_vendor), 0, False)).decode(u"UTF-8")
-            self.architecture = (self._io.read_bytes_term(0, False, True, False)).decode(u"UTF-8")
+            self.architecture = (KaitaiStream.bytes_terminate(self._io.read_bytes_full(), 0, False)).decode(u"UTF-8")
 
 
         def _fetch_instances(self):
@@ -394,7 +394,7 @@ class AmdgpuNotes(KaitaiStruct):
             self._read()
 
         def _read(self):
-            self.text = (self._io.read_bytes_term(0, False, True, False)).decode(u"UTF-8")
+            self.text = (KaitaiStream.bytes_terminate(self._io.read_bytes_full(), 0, False)).decode(u"UTF-8")
 
 
         def _fetch_instances(self):

@@ -83,7 +83,7 @@ class ArArchive(KaitaiStruct):
             self._read()
 
         def _read(self):
-            self.text = (self._io.read_bytes_term(0, False, True, False)).decode(u"UTF-8")
+            self.text = (KaitaiStream.bytes_terminate(self._io.read_bytes_full(), 0, False)).decode(u"UTF-8")
 
 
         def _fetch_instances(self):
@@ -219,6 +219,7 @@ class ArArchive(KaitaiStruct):
 
         @property
         def long_name(self):
+            """At most 4096 bytes are read."""
             if hasattr(self, '_m_long_name'):
                 return self._m_long_name
 
@@ -227,7 +228,7 @@ class ArArchive(KaitaiStruct):
                 io = self._root.members[self.name_table_range.offset].table._io
                 _pos = io.pos()
                 io.seek(self.name_range.offset)
-                self._raw__m_long_name = io.read_bytes_term(10, False, True, False)
+                self._raw__m_long_name = KaitaiStream.bytes_terminate(io.read_bytes((self.name_range.limit - self.name_range.offset if self.name_range.limit - self.name_range.offset < 4096 else 4096)), 10, False)
                 _io__raw__m_long_name = KaitaiStream(BytesIO(self._raw__m_long_name))
                 self._m_long_name = ArArchive.ArLongName(_io__raw__m_long_name, self, self._root)
                 io.seek(_pos)

@@ -3,10 +3,10 @@
 
 import kaitaistruct
 from kaitaistruct import KaitaiStruct, KaitaiStream, BytesIO
+from . import hip_fat_binary
 from . import host_binary
 from . import amdgpu_code_object
 from . import offload_binary
-from . import hip_fat_binary
 from enum import IntEnum
 
 

@@ -155,14 +155,14 @@ class HipFatBinary(KaitaiStruct):
         @property
         def gap(self):
             """Up to the letter C, which is the first byte of a compressed bundle and
-            the third of a plain one.
+            the third of a plain one. A gap of 64 KiB or more is an error.
             """
             if hasattr(self, '_m_gap'):
                 return self._m_gap
 
             _pos = self._io.pos()
             self._io.seek(self.offset + self.len_bundle)
-            self._m_gap = self._io.read_bytes_term(67, False, True, False)
+            self._m_gap = KaitaiStream.bytes_terminate(self._io.read_bytes(((self._io.size() - self.offset) - self.len_bundle if (self._io.size() - self.offset) - self.len_bundle < 65536 else 65536)), 67, False)
             self._io.seek(_pos)
             return getattr(self, '_m_gap', None)
 

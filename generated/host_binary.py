@@ -3,15 +3,15 @@
 
 import kaitaistruct
 from kaitaistruct import KaitaiStruct, KaitaiStream, BytesIO
+from . import hip_fat_binary
 from . import msgpack_value
 from . import pe_coff
 from . import elf_object
 from . import hip_fat_wrapper
 from . import device_image
 from . import search_step
-from . import checked_range
 from . import offload_binary
-from . import hip_fat_binary
+from . import checked_range
 from enum import IntEnum
 
 

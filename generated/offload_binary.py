@@ -54,7 +54,7 @@ class OffloadBinary(KaitaiStruct):
             if not _.total_size <= self._io.size() - self.offset:
                 raise kaitaistruct.ValidationExprError(self.header, self._io, u"/types/offload_container/seq/0")
             self.data = self._io.read_bytes(self.header.total_size - 32)
-            self.padding = self._io.read_bytes_term(16, False, False, False)
+            self.padding = self._io.read_bytes(len(self.gap))
             _ = self.padding
             if not  ((len(_) == 0) or (KaitaiStream.byte_array_max(_) == 0)) :
                 raise kaitaistruct.ValidationExprError(self.padding, self._io, u"/types/offload_container/seq/2")
@@ -75,6 +75,10 @@ class OffloadBinary(KaitaiStruct):
             if hasattr(self, '_m_entries_range'):
                 pass
                 self._m_entries_range._fetch_instances()
+
+            _ = self.gap
+            if hasattr(self, '_m_gap'):
+                pass
 
 
         @property
@@ -98,6 +102,18 @@ class OffloadBinary(KaitaiStruct):
 
             self._m_entries_range = checked_range.CheckedRange(self.header.ofs_entries, self.header.num_entries, 40, self.header.total_size, self._io)
             return getattr(self, '_m_entries_range', None)
+
+        @property
+        def gap(self):
+            """Reads ahead to the first byte of the next magic."""
+            if hasattr(self, '_m_gap'):
+                return self._m_gap
+
+            _pos = self._io.pos()
+            self._io.seek(self.offset + self.header.total_size)
+            self._m_gap = KaitaiStream.bytes_terminate(self._io.read_bytes(((self._io.size() - self.offset) - self.header.total_size if (self._io.size() - self.offset) - self.header.total_size < 4096 else 4096)), 16, False)
+            self._io.seek(_pos)
+            return getattr(self, '_m_gap', None)
 
 
     class OffloadEntry(KaitaiStruct):

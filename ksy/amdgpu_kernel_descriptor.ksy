@@ -218,8 +218,7 @@ types:
         type: u1
     seq:
       # Between a plain bit field and a switch, compiler 0.11 skips to the next
-      # byte in JavaScript and other languages. So the bit fields before a
-      # switch are switches too.
+      # byte in JavaScript. So the bit fields before a switch are switches too.
       - id: enable_private_segment
         -orig-id: ENABLE_PRIVATE_SEGMENT
         type:

@@ -168,9 +168,9 @@ types:
         encoding: UTF-8
       - id: architecture
         -orig-id: vendor_and_architecture_name
+        size-eos: true
         type: strz
         encoding: UTF-8
-        eos-error: false
         doc: |
           Not read by its stated length, because V1 objects count a final NUL
           that they do not store.
@@ -179,9 +179,9 @@ types:
     seq:
       - id: text
         -orig-id: desc
+        size-eos: true
         type: strz
         encoding: UTF-8
-        eos-error: false
         doc: YAML metadata or an ISA name. Clang 14 writes no final NUL.
   pal_registers_note:
     seq:

@@ -146,10 +146,13 @@ types:
       long_name:
         io: _root.members[name_table_range.offset].table._io
         pos: name_range.offset
+        size: >-
+          name_range.limit - name_range.offset < 4096
+          ? name_range.limit - name_range.offset : 4096
         terminator: 0x0a
-        eos-error: false
         type: ar_long_name
         if: has_long_name
+        doc: At most 4096 bytes are read.
       stored_name:
         value: >-
           has_long_name ? long_name.text
@@ -168,7 +171,7 @@ types:
   ar_long_name:
     seq:
       - id: text
+        size-eos: true
         type: strz
         encoding: UTF-8
-        eos-error: false
         doc: Ends at a newline (GNU) or a NUL (COFF).

@@ -89,11 +89,14 @@ types:
           the section, which hides any bundle after it.
       gap:
         pos: offset + len_bundle
+        # Sized, because the C++ runtime throws in spite of `eos-error: false`.
+        size: >-
+          _io.size - offset - len_bundle < 65536
+          ? _io.size - offset - len_bundle : 65536
         terminator: 0x43
-        eos-error: false
         doc: |
           Up to the letter C, which is the first byte of a compressed bundle and
-          the third of a plain one.
+          the third of a plain one. A gap of 64 KiB or more is an error.
       len_padding:
         value: 'gap.length - (gap.length >= 2 and gap.last == 0x5f ? 2 : 0)'
   fat_entry_extent:

@@ -33,13 +33,19 @@ types:
         size: header.total_size - sizeof<offload_header>
         doc: Everything that the offsets point at.
       - id: padding
-        terminator: 0x10
-        consume: false
-        eos-error: false
+        size: gap.length
         valid:
           expr: _.length == 0 or _.max == 0
         doc: Zeros up to the next magic.
     instances:
+      gap:
+        pos: offset + header.total_size
+        # Sized, because the C++ runtime throws in spite of `eos-error: false`.
+        size: >-
+          _io.size - offset - header.total_size < 4096
+          ? _io.size - offset - header.total_size : 4096
+        terminator: 0x10
+        doc: Reads ahead to the first byte of the next magic.
       entries_range:
         type: >-
           checked_range(header.ofs_entries, header.num_entries,

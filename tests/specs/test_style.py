@@ -149,7 +149,7 @@ def test_no_expression_needs_bit_31_or_64_bits(spec_id):
 
 @each_spec
 def test_no_switch_of_bit_fields_follows_a_plain_bit_field(spec_id):
-    """Compiler 0.11 would skip to the next byte between them, except in Python."""
+    """Compiler 0.11 would skip to the next byte between them in JavaScript."""
     for body in types_of(spec_id).values():
         after_plain_bits = False
         for field in body.get("seq", []):
