@@ -25,6 +25,11 @@ class Location(NamedTuple):
     path: tuple[Step, ...] = ()
     offset: int | None = None
 
+    @property
+    def whole_file(self) -> "Location":
+        """The file, or the member of an archive, that a user would rebuild."""
+        return Location(self.file, tuple(step for step in self.path if step.kind == "member"))
+
     def __str__(self) -> str:
         return " > ".join([self.file, *map(str, self.path)])
 

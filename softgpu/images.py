@@ -61,7 +61,7 @@ def _failed(image: Image, errors: list[Error]) -> Image:
 def _missing_code(external: External) -> ExternalCode:
     if external.kind == "thin_archive":
         return ExternalCode(
-            f"a thin archive only names its member {quoted(external.key, 200)}; add that file to the inputs"
+            f"a thin archive only names its member {quoted(external.key, 200)}; add it to the inputs"
         )
     return ExternalCode(
         f"the code is in a kpack archive under the key {quoted(external.key, 200)}; add the archive to the inputs "

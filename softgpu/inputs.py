@@ -33,12 +33,14 @@ def display_name(path: str) -> str:
 class Inputs:
     """Can be gone through twice: a pipe is read once and kept."""
 
-    def __init__(
-        self, sources: Sequence[Source], limits: Limits, skipped_directory: str | None = None
-    ) -> None:
+    def __init__(self, sources: Sequence[Source], limits: Limits) -> None:
         self.sources, self.limits = sources, limits
-        self.skipped_directory = skipped_directory and os.path.realpath(skipped_directory)
+        self.skipped_directory: str | None = None
         self._pipes: dict[str, Region | Error] = {}
+
+    def skip_directory(self, path: str) -> None:
+        """Keeps a command's own output out of its inputs."""
+        self.skipped_directory = os.path.realpath(path)
 
     def __iter__(self) -> Iterator[Input]:
         for source in self.sources:

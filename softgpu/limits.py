@@ -31,6 +31,8 @@ class Limits(NamedTuple):
     kernels: int = 200_000
     image_memory_bytes: int = GIB
     result_memory_bytes: int = 640 * MIB
+    document_bytes: int = 512 * MIB
+    document_memory_bytes: int = 1280 * MIB
     errors: int = 1_000
     work: int = 5_000_000
 

@@ -130,7 +130,7 @@ def symbol(name_offset, kind, section, value, size):
 def code_object(
     *kernels, notes=None, entry_shift=0, descriptor_size=64, table=DYNSYM, fields=None, **options
 ):
-    """A linked object with a descriptor and a function symbol for each kernel; `fields` go to `descriptor`."""
+    """A linked object with a descriptor and a function for each kernel; `fields` go to `descriptor`."""
     names, symbols, descriptors = bytearray(b"\0"), bytearray(24), bytearray()
     for index, item in enumerate(kernels):
         address, entry = RODATA_ADDRESS + 64 * index, TEXT_ADDRESS + 256 * index

@@ -1,0 +1,1 @@
+"""Check, lint, diff and occupancy: functions of the model that read no file."""

@@ -1,0 +1,95 @@
+"""The command line. Each command is one module, imported only when it runs."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from softgpu import __version__
+from softgpu.cli.options import INCOMPLETE, NO, PROGRAM, USAGE, Parser, UsageError
+from softgpu.errors import Error
+from softgpu.pipeline import relax_collector
+from softgpu.region import io_error
+from softgpu.render.text import say
+
+COMMANDS = {
+    "inspect": "everything about each image, as JSON (the default command)",
+    "ls": "which GPUs, and how many images and bytes each has",
+    "extract": "write the images to files, byte for byte",
+    "check": "whether there is compatible code for a device, and if not, why",
+    "target": "what a target ID means; with no ID, the known processors",
+    "kernels": "registers, spills, memory and occupancy of each kernel",
+    "lint": "disagreements between headers, metadata, descriptors and symbols",
+    "diff": "what changed between two builds",
+    "report": "all of it on one HTML page",
+    "schema": "the JSON Schema of a command's output",
+    "validate": "check a saved JSON document against its schema",
+}
+_COMMAND_LINES = "\n".join(f"  {name:<9} {summary}" for name, summary in COMMANDS.items())
+HELP = f"""\
+usage: {PROGRAM} [COMMAND] INPUT... [options]
+
+See what is in AMD GPU binaries. Nothing in them is decoded as instructions or run.
+An INPUT is a code object, bundle, library, DLL, archive, wheel or directory, or - for standard input.
+
+commands:
+{_COMMAND_LINES}
+
+examples:
+  {PROGRAM} file.hsaco                  admits gfx1201 only, unless --target says otherwise
+  {PROGRAM} libfoo.so --target any
+  {PROGRAM} ls package.whl
+  {PROGRAM} check package.whl --device gfx942,gfx1201
+  {PROGRAM} kernels libfoo.so --spills --top 20
+
+`{PROGRAM} COMMAND --help` lists a command's options, and `{PROGRAM} --version` gives the version.
+exit status: 0 yes, {NO} no, {USAGE} wrong usage, {INCOMPLETE} the answer is incomplete
+"""
+# What a shell reports for a process that SIGINT or SIGPIPE ended.
+_INTERRUPTED, _PIPE_CLOSED = 130, 141
+
+
+def run(arguments: Sequence[str]) -> int:
+    if not arguments or arguments[0] in ("-h", "--help", "help"):
+        (sys.stdout if arguments else sys.stderr).write(HELP)
+        return 0 if arguments else USAGE
+    if "--version" in arguments[:1]:
+        say(f"{PROGRAM} {__version__}")
+        return 0
+    name, rest = (arguments[0], arguments[1:]) if arguments[0] in COMMANDS else ("inspect", arguments)
+    command = import_module(f"softgpu.cli.{name}")
+    parser = Parser(name, COMMANDS[name], command.EXAMPLES)
+    command.add_options(parser)
+    try:
+        status: int = command.run(parser.parse(rest))
+    except UsageError as error:
+        say(f"{PROGRAM} {name}: error: {error}", file=sys.stderr)
+        say(f"`{PROGRAM} {name} --help` shows the options.", file=sys.stderr)
+        return USAGE
+    except Error as error:
+        say(f"{PROGRAM}: {error.code}: {error}", file=sys.stderr)
+        return INCOMPLETE
+    return status
+
+
+def main() -> int:
+    relax_collector()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        status = run(sys.argv[1:])
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        status = _INTERRUPTED
+    except BrokenPipeError:
+        status = _PIPE_CLOSED
+    except OSError as error:
+        # Every read and every named output reports its own failure, which leaves standard output.
+        say(f"{PROGRAM}: Io: {io_error('write the output', error)}", file=sys.stderr)
+        status = INCOMPLETE
+    else:
+        return status
+    # Python flushes again at exit, which would fail aloud.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return status

@@ -25,7 +25,7 @@ _HIP_KINDS = ("hip-", "hipv4-", "hcc-")
 
 
 def start_patterns() -> list[re.Pattern[bytes]]:
-    """Each magic, and fields that chance or a string constant would not match: a small count, a known stream."""
+    """Each magic, and what chance or a string constant would not match: a small count, a known stream."""
     compressed = (
         rb"(?:\x01\0[\0\x01]\0.{12}|\x02\0[\0\x01]\0.{16}|\x03\0[\0\x01]\0.{24})(?:\x78|\x28\xb5\x2f\xfd)"
     )

@@ -99,8 +99,14 @@ class DescriptorReader:
             registers = registers._replace(reserved_bits_set=True)
         offset = raw.kernel_code_entry_byte_offset
         entry = relocated_entry if origin is None else origin + offset
-        sizes = (raw.group_segment_fixed_size, raw.private_segment_fixed_size, raw.kernarg_size)
-        return Descriptor(*sizes, offset, entry and entry % _ADDRESS_SPACE, *registers)
+        return Descriptor(
+            raw.group_segment_fixed_size,
+            raw.private_segment_fixed_size,
+            raw.kernarg_size,
+            offset,
+            entry and entry % _ADDRESS_SPACE,
+            *registers,
+        )
 
     def kernel_code(self, data: bytes, origin: int) -> Descriptor:
         from softgpu.generated.amd_kernel_code import AmdKernelCode

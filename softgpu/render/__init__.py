@@ -1,0 +1,1 @@
+"""JSON, tables, CSV, Markdown and HTML."""

@@ -1,6 +1,7 @@
 """Target identities, and the many ways in which they are written."""
 
 import re
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -66,6 +67,10 @@ class Target(NamedTuple):
 
     def __str__(self) -> str:
         return self.id
+
+
+def with_features(target: Target, states: Mapping[str, Feature]) -> Target:
+    return Target(target.selector, states.get("xnack", target.xnack), states.get("sramecc", target.sramecc))
 
 
 def _split(text: str) -> tuple[str, str, list[str]]:

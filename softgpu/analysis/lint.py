@@ -1,0 +1,134 @@
+"""Lint rules for a whole image and for a bundle."""
+
+from collections.abc import Iterator
+
+from softgpu.analysis.findings import Finding
+from softgpu.analysis.lint_kernel import Fault, kernel_faults
+from softgpu.errors import quoted
+from softgpu.model import Bundle, Image
+from softgpu.target.identity import FEATURES, SIGNS, SPIRV, Target, declared_target
+from softgpu.walk import Found
+
+_HSA = 64
+
+
+def lint_image(image: Image) -> list[Finding]:
+    findings = [Finding(rule, message, image.location) for rule, message in _image_faults(image)]
+    processor = image.target.profile if image.target else None
+    symbols: set[str] = set()
+    for kernel in image.kernels or ():
+        faults = list(kernel_faults(kernel, processor))
+        symbol = kernel.symbol or f"{kernel.name}.kd"
+        if symbol in symbols:
+            faults.append(("duplicate-kernel", "the metadata describes this kernel more than once"))
+        symbols.add(symbol)
+        # Damage is already an error, and may be what hides the other half.
+        if not image.errors:
+            is_hsa = image.elf is not None and image.elf.os_abi == _HSA
+            if kernel.descriptor is None and is_hsa:
+                faults.append(
+                    ("descriptor-missing", "no symbol gives the descriptor that the metadata names")
+                )
+            if kernel.metadata is None and kernel.descriptor and not kernel.descriptor.amd_kernel_code:
+                faults.append(("descriptor-without-metadata", "no metadata note describes this descriptor"))
+        findings += [Finding(rule, message, image.location, kernel.name) for rule, message in faults]
+    return findings
+
+
+def _agree(header: Target, stated: Target | None, may_be_looser: bool) -> bool:
+    if stated is None or stated.processor != header.processor:
+        return False
+    for name in FEATURES:
+        actual, claimed = getattr(header, name), getattr(stated, name)
+        if (
+            actual is not None
+            and SIGNS.get(actual) != SIGNS.get(claimed)
+            and (claimed in SIGNS or not may_be_looser)
+        ):
+            return False
+    return True
+
+
+def _image_faults(image: Image) -> Iterator[Fault]:
+    claimed = declared_target(image.entry_id) if image.entry_id else None
+    if (
+        claimed
+        and (image.kind == "other" or (image.kind == "spirv") != (claimed.selector == SPIRV))
+        and image.kind != "bitcode"
+    ):
+        yield "entry-not-code", f"the entry is for {claimed}, but its bytes are of kind {image.kind}"
+    elf, target = image.elf, image.target
+    if elf is None:
+        return
+    if elf.machine and not (target and target.profile):
+        yield "unknown-processor", f"machine number {elf.machine:#x} is unknown, so most checks could not run"
+    elif elf.machine and target:
+        # Before V4 the header cannot say `any`.
+        is_old = (elf.code_object_version or 0) < 4
+        if claimed and claimed.selector != SPIRV and not _agree(target, claimed, is_old):
+            yield "entry-id-mismatch", f"the entry ID says {claimed}, but the ELF header says {target}"
+        noted = [note.content.get("amdhsa.target") for note in image.notes or () if note.content]
+        # Linking `any` code with `off` code gives an `off` header, and keeps both notes.
+        is_linked = is_old or len(noted) > 1
+        for text in dict.fromkeys(text for text in noted if isinstance(text, str)):
+            if not _agree(target, declared_target(text), is_linked):
+                yield (
+                    "metadata-target-mismatch",
+                    f"amdhsa.target is {quoted(text)}, but the ELF header says {target}",
+                )
+                break
+        if elf.code_object_version and (target.kind == "generic") != bool(elf.generic_version):
+            found = f"V{elf.code_object_version} with generic version {elf.generic_version or 0}"
+            expected = "V6 and 1 or more" if target.kind == "generic" else "0"
+            yield "generic-version", f"this {target.processor} object is {found}, expected {expected}"
+    yield from _note_faults(image)
+
+
+def _note_faults(image: Image) -> Iterator[Fault]:
+    reported = set()
+    for note in image.notes or ():
+        for key in ("amdhsa.version", "amdhsa.printf", "amdhsa.target"):
+            if key in reported or not (note.content and image.metadata and key in note.content):
+                continue
+            if note.content[key] != image.metadata.get(key):
+                reported.add(key)
+                if key == "amdhsa.target":
+                    yield "notes-differ", "the metadata notes give different values of amdhsa.target"
+                else:
+                    yield (
+                        "conflicting-notes",
+                        f"the metadata notes differ in {key}, so comgr skips the later one",
+                    )
+
+
+class BundleLinter:
+    """Checks a bundle's composition as its entries go by. ClangOffloadBundler.rst gives the rules."""
+
+    def __init__(self) -> None:
+        self._bundle: Bundle | None = None
+        self._ids: set[object] = set()
+        self._first_of: dict[str, Target] = {}
+
+    def add(self, found: Found) -> Iterator[Finding]:
+        if (
+            not (found.bundle and found.claim and found.claim.entry_id)
+            or found.bundle.packing.format == "kpack"
+        ):
+            return
+        if found.bundle is not self._bundle:
+            self._bundle, self._ids, self._first_of = found.bundle, set(), {}
+        entry_id, target = found.claim.entry_id, found.claim.target
+        identity = (entry_id.partition("-")[0], target) if target else entry_id
+        if identity in self._ids:
+            yield Finding(
+                "duplicate-entry", f"the bundle has more than one entry {quoted(entry_id)}", found.location
+            )
+        self._ids.add(identity)
+        if target:
+            first = self._first_of.setdefault(target.processor, target)
+            for name in FEATURES:
+                if (getattr(first, name) in SIGNS) != (getattr(target, name) in SIGNS):
+                    message = (
+                        f"the bundle has both {first} and {target}: one states {name}, and the other does not"
+                    )
+                    yield Finding("mixed-any-feature", message, found.location)

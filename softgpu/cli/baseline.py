@@ -1,0 +1,61 @@
+"""Reads a saved `kernels --format json` document as one side of a diff."""
+
+from typing import Any
+
+from softgpu.analysis.diff import Side
+from softgpu.analysis.rows import Filters, Row, encode_arguments
+from softgpu.cli.saved import load_document, looks_like_json
+from softgpu.cli.session import Session
+from softgpu.errors import Error, ExternalCode, Location, Malformed, Unsupported
+from softgpu.inputs import STANDARD_INPUT, display_name
+from softgpu.schemas import load
+from softgpu.target.identity import parse_target
+
+
+def _side(document: dict[str, Any], location: Location) -> Side:
+    import jsonschema_rs
+
+    if document["command"] != "kernels":
+        raise Unsupported(
+            f"this is the output of `{document['command']}`; a baseline comes from `kernels --format json`"
+        )
+    try:
+        jsonschema_rs.Draft202012Validator(load("kernels")).validate(document)
+    except jsonschema_rs.ValidationError as error:
+        place = "/".join(map(str, error.instance_path))
+        raise Malformed(f"the baseline breaks its schema at /{place}: {error.message[:200]}") from None
+    except ValueError as error:
+        raise Malformed(f"the baseline holds a value that this tool never writes: {error}") from None
+
+    layouts: dict[bytes, bytes] = {}
+    rows = []
+    for kernel in document["kernels"]:
+        args = None
+        if kernel["args"] is not None:
+            args = encode_arguments(kernel["args"])
+            args = layouts.setdefault(args, args)
+        rows.append(Row._make(map((kernel | {"location": location, "args": args}).get, Row._fields)))
+    stated = document["filters"]
+    targets = tuple(parse_target(target).id for target in stated["targets"])
+    filters = Filters(**stated | {"targets": targets, "names": tuple(stated["names"])})
+    return Side(rows, document["targets"], filters, document["complete"])
+
+
+def read_baseline(session: Session, path: str) -> Side | None:
+    """None where the input is no JSON."""
+    location = Location(display_name(path))
+    try:
+        region = session.inputs.open(path, path == STANDARD_INPUT)
+        if not looks_like_json(region):
+            return None
+        side = _side(load_document(region, session.limits), location)
+    except Error as error:
+        session.fail(error.at(location))
+        return Side([], [], Filters(), False)
+    if not side.complete:
+        session.fail(
+            ExternalCode(
+                "the baseline was saved from inputs that were not read whole; save it again", location
+            )
+        )
+    return side

@@ -1,0 +1,73 @@
+"""Reads kernel rows, with demangled names, for the commands that work on them."""
+
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from typing import Any, NamedTuple
+
+from softgpu.analysis.rows import Filters, Row, rows_of
+from softgpu.analysis.sizes import sorted_targets
+from softgpu.cli.session import Session
+from softgpu.demangle import Demangler
+from softgpu.model import Image
+from softgpu.pipeline import Done
+
+_HELD_BYTES_PER_ROW = 700
+
+
+class Listed(NamedTuple):
+    target: str | None
+    rows: list[Row]
+    extra: Any = None
+
+
+def list_image(image: Image) -> Listed:
+    return Listed(image.target.id if image.target else None, rows_of(image))
+
+
+class Listing:
+    def __init__(self, session: Session, filters: Filters | None = None) -> None:
+        self.session = session
+        self.filters = filters or Filters()
+        self._targets: set[str | None] = set()
+        self._shared: dict[Any, Any] = {}
+
+    @property
+    def targets(self) -> list[str | None]:
+        """Those without kernels too."""
+        return sorted_targets(self._targets)
+
+    def rows(
+        self,
+        finish: Callable[[Image], Listed] = list_image,
+        on_image: Callable[[Done], None] | None = None,
+        streams: bool = False,
+    ) -> Iterator[Row]:
+        with closing(Demangler()) as demangler:
+            for done in self.session.read(finish, streams=streams):
+                listed: Listed = done.outcome.product
+                if not done.found.external:
+                    self._targets.add(listed.target)
+                if on_image:
+                    on_image(done)
+                rows = [row for row in listed.rows if self.filters.admits_values(row)]
+                for row, demangled in zip(rows, demangler.demangle([row.name for row in rows]), strict=True):
+                    row = row if demangled == row.name else row._replace(demangled=demangled)
+                    if self.filters.admits_name(row):
+                        yield row
+        if demangler.gave_up:
+            self.session.tell("some names took too long to demangle, so the rest stay mangled")
+
+    def keep(self, rows: Iterator[Row]) -> list[Row]:
+        """All the rows that there is memory for."""
+        kept = []
+        for row in rows:
+            size = _HELD_BYTES_PER_ROW + 2 * len(row.name)
+            for text in (row.demangled, row.args):
+                if text and text not in self._shared:
+                    self._shared[text] = text
+                    size += 3 * len(text)
+            if not self.session.hold(size, row.location):
+                break
+            shared_args = self._shared.get(row.args)
+            kept.append(row if row.args is shared_args else row._replace(args=shared_args))
+        return kept

@@ -1,0 +1,114 @@
+"""Kernel rows as a table, as argument layouts, as JSON records and as CSV."""
+
+import csv
+import sys
+from collections.abc import Iterable
+
+from softgpu.analysis.rows import ARGUMENT_KEYS, Row, Slot, layout
+from softgpu.render.records import Record, location_record
+from softgpu.render.text import MISSING, Table, cell, printable, say, terminal_width
+
+_TITLES = (
+    "TARGET",
+    "VGPR",
+    "AGPR",
+    "SGPR",
+    "SPILL",
+    "SCRATCH",
+    "LDS",
+    "KARG",
+    "WAVE",
+    "CODE",
+    "OCC",
+    "KERNEL",
+)
+_LEADING = ("name", "demangled", "target")
+_CSV_FIELDS = (*_LEADING, *(field for field in Row._fields if field not in (*_LEADING, "args")))
+_LIMITERS = {"none": "", "workgroup": "wg"}
+_DOTTED_KEYS = [f".{key}" for key in ARGUMENT_KEYS]
+
+
+def _cells(row: Row) -> list[str]:
+    agprs = cell(row.agpr_count) if row.estimated_agpr_count is None else f"~{row.estimated_agpr_count}"
+    occupancy = MISSING
+    if row.occupancy_limiter:
+        limiter = _LIMITERS.get(row.occupancy_limiter, row.occupancy_limiter)
+        occupancy = f"{row.estimated_occupancy}/{row.max_occupancy} {limiter}".rstrip()
+    return [
+        cell(row.target),
+        cell(row.vgpr_count),
+        agprs,
+        cell(row.sgpr_count),
+        f"{cell(row.vgpr_spill_count)}/{cell(row.sgpr_spill_count)}",
+        cell(row.private_segment_fixed_size) + ("+" if row.uses_dynamic_stack else ""),
+        cell(row.group_segment_fixed_size),
+        cell(row.kernarg_segment_size),
+        cell(row.wavefront_size),
+        cell(row.code_size),
+        occupancy,
+        row.demangled,
+    ]
+
+
+def print_kernels(rows: list[Row], with_arguments: bool) -> None:
+    table = Table(_TITLES, "<>>>>>>>>><", map(_cells, rows), terminal_width())
+    table.print_titles()
+    for row in rows:
+        table.print_row(_cells(row))
+        if with_arguments:
+            _print_arguments(row)
+    say("SPILL is VGPRs/SGPRs. OCC is estimated waves per SIMD, and what limits them.", "dim")
+
+
+def describe_slot(slot: Slot) -> str:
+    argument = slot.argument
+    if argument is None:
+        return "(padding)"
+    details = (argument.value_kind, argument.address_space, argument.type_name, argument.name)
+    return " ".join(detail for detail in details if detail)
+
+
+def _print_arguments(row: Row) -> None:
+    slots = layout(row.arguments or (), row.kernarg_segment_size)
+    if row.args is None or not slots:
+        say("    arguments: not recorded" if row.args is None else "    arguments: none")
+    hidden_from = next(
+        (i for i, slot in enumerate(slots) if slot.argument and slot.argument.hidden), len(slots)
+    )
+    for index, slot in enumerate(slots if row.args else ()):
+        if index in (0, hidden_from):
+            say(f"    offset  size  {'hidden argument' if index == hidden_from else 'argument'}", "dim")
+        say(f"    {cell(slot.offset):>6} {cell(slot.size):>5}  {describe_slot(slot)}")
+    say()
+
+
+def row_record(row: Row) -> Record:
+    arguments = row.arguments
+    return (
+        {field: getattr(row, field) for field in _LEADING}
+        | row._asdict()
+        | {
+            "location": location_record(row.location),
+            "args": None
+            if arguments is None
+            else [
+                dict(zip(ARGUMENT_KEYS, map(a.metadata.get, _DOTTED_KEYS), strict=True), hidden=a.hidden)
+                for a in arguments
+            ],
+        }
+    )
+
+
+def _csv_cell(value: object) -> object:
+    if value is None or isinstance(value, int):
+        return str(value).lower() if isinstance(value, bool) else value
+    text = " ".join(map(str, value)) if isinstance(value, list) else printable(str(value))
+    # A spreadsheet takes a cell that starts like this for a formula.
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def write_csv(rows: Iterable[Row]) -> None:
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    writer.writerow(_CSV_FIELDS)
+    for row in rows:
+        writer.writerow([_csv_cell(getattr(row, field)) for field in _CSV_FIELDS])

@@ -1,0 +1,54 @@
+"""The model as JSON records."""
+
+from typing import Any
+
+from softgpu.errors import Error, Location
+from softgpu.model import Image, Kernel
+from softgpu.target.identity import Target
+
+Record = dict[str, Any]
+
+
+def location_record(location: Location) -> Record:
+    return {
+        "file": location.file,
+        "path": [step._asdict() for step in location.path],
+        "offset": location.offset,
+    }
+
+
+def error_record(error: Error) -> Record:
+    assert error.location
+    return {"code": error.code, "message": error.message, "location": location_record(error.location)}
+
+
+def _target_record(target: Target) -> Record:
+    return {"id": target.id, "processor": target.processor, "xnack": target.xnack, "sramecc": target.sramecc}
+
+
+def kernel_record(kernel: Kernel) -> Record:
+    return {
+        "name": kernel.name,
+        "metadata": kernel.metadata,
+        "descriptor": kernel.descriptor and kernel.descriptor._asdict(),
+    }
+
+
+def image_record(image: Image) -> Record:
+    """All but the kernels, which are encoded in batches."""
+    elf, external = image.elf, image.external
+    return {
+        "location": location_record(image.location),
+        "size": image.size,
+        "kind": image.kind,
+        "entry_id": image.entry_id,
+        "status": image.status,
+        "errors": [error_record(error) for error in image.errors],
+        "remark": image.remark,
+        "external": external and external._asdict() | {"search_paths": list(external.search_paths)},
+        "target": image.target and _target_record(image.target),
+        "elf": elf and elf._asdict() | {"hsa_sections": elf.hsa_sections and list(elf.hsa_sections)},
+        "notes": None if image.notes is None else [note._asdict() for note in image.notes],
+        "metadata": image.metadata,
+        "kernels": None if image.kernels is None else [],
+    }
