@@ -64,7 +64,7 @@ def _missing_code(external: External) -> ExternalCode:
             f"a thin archive only names its member {quoted(external.key, 200)}; add it to the inputs"
         )
     return ExternalCode(
-        f"the code is in a kpack archive under the key {quoted(external.key, 200)}; add the archive to the inputs "
+        f"the code is in a kpack archive under the key {quoted(external.key, 200)}; add it to the inputs "
         f"(the library looks in {quoted(list(external.search_paths), 300)})"
     )
 

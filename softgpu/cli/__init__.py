@@ -1,13 +1,14 @@
 """The command line. Each command is one module, imported only when it runs."""
 
-import io
+import atexit
 import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from typing import NoReturn
 
 from softgpu import __version__
-from softgpu.cli.options import INCOMPLETE, NO, PROGRAM, USAGE, Parser, UsageError
+from softgpu.cli.options import INCOMPLETE, NO, PROGRAM, USAGE, YES, Parser, UsageError
 from softgpu.errors import Error
 from softgpu.pipeline import relax_collector
 from softgpu.region import io_error
@@ -53,16 +54,18 @@ _INTERRUPTED, _PIPE_CLOSED = 130, 141
 def run(arguments: Sequence[str]) -> int:
     if not arguments or arguments[0] in ("-h", "--help", "help"):
         (sys.stdout if arguments else sys.stderr).write(HELP)
-        return 0 if arguments else USAGE
+        return YES if arguments else USAGE
     if "--version" in arguments[:1]:
         say(f"{PROGRAM} {__version__}")
-        return 0
+        return YES
     name, rest = (arguments[0], arguments[1:]) if arguments[0] in COMMANDS else ("inspect", arguments)
     command = import_module(f"softgpu.cli.{name}")
     parser = Parser(name, COMMANDS[name], command.EXAMPLES)
     command.add_options(parser)
     try:
         status: int = command.run(parser.parse(rest))
+    except SystemExit:  # argparse has printed the help.
+        return YES
     except UsageError as error:
         say(f"{PROGRAM} {name}: error: {error}", file=sys.stderr)
         say(f"`{PROGRAM} {name} --help` shows the options.", file=sys.stderr)
@@ -73,10 +76,10 @@ def run(arguments: Sequence[str]) -> int:
     return status
 
 
-def main() -> int:
+def main() -> NoReturn:
     relax_collector()
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    # Buffered even under PYTHONUNBUFFERED, where a write may stop part of the way without an error.
+    sys.stdout = open(1, "w", encoding="utf-8", errors="backslashreplace", closefd=False)  # noqa: SIM115
     try:
         status = run(sys.argv[1:])
         sys.stdout.flush()
@@ -88,8 +91,7 @@ def main() -> int:
         # Every read and every named output reports its own failure, which leaves standard output.
         say(f"{PROGRAM}: Io: {io_error('write the output', error)}", file=sys.stderr)
         status = INCOMPLETE
-    else:
-        return status
-    # Python flushes again at exit, which would fail aloud.
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    return status
+    # Tearing the interpreter down takes a tenth of a short run, and would flush a broken pipe aloud.
+    if "multiprocessing" in sys.modules:
+        atexit._run_exitfuncs()
+    os._exit(status)

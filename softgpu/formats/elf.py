@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from functools import cached_property
+from types import SimpleNamespace
 from typing import Any
 
 from softgpu.errors import Malformed
@@ -35,13 +36,15 @@ class Elf:
         self.meter = meter
         self.root = parse_header(region.peek(0, HEADER_BYTES))
         self.header = self.root.header
+        # A row asks its root only these two things, at nearly every field, and the real one answers slowly.
+        self.row_root = SimpleNamespace(is_64=self.root.is_64, is_le=self.root.is_le)
         self.word_size = 8 if self.root.is_64 else 4
         self.section_size, self.segment_size = (64, 56) if self.root.is_64 else (40, 32)
 
     def rows(
         self, parser: Parser, region: Region, offset: int, count: int, size: int, what: str
     ) -> list[Any]:
-        stream, root = table_stream(region, offset, count, size, what, self.meter), self.root
+        stream, root = table_stream(region, offset, count, size, what, self.meter), self.row_root
         return [parser(stream, None, root) for _ in range(count)]
 
     def _section_rows(self, count: int) -> list[Any]:

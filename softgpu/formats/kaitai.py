@@ -15,11 +15,30 @@ Parser = Callable[..., Any]
 ROW_STEPS = 8
 
 
+def _integer_reader(name: str) -> Callable[[Any], int]:
+    packer = getattr(kaitaistruct.KaitaiStream, f"packer_{name}")
+    size, unpack = packer.size, packer.unpack
+
+    def read(stream: Any) -> int:
+        data = stream._io.read(size)
+        if len(data) != size:
+            raise kaitaistruct.EndOfStreamError("", size, len(data))
+        return unpack(data)[0]  # type: ignore[no-any-return]
+
+    return read
+
+
 class Stream(kaitaistruct.KaitaiStream):  # type: ignore[misc]
-    """A read-only stream of known size. The runtime's own spends most of a read on write support."""
+    """A read-only stream of known size. The runtime's own makes four calls for each integer.
+
+    Reading an integer does not drop leftover bits: every run of bit fields in the specs fills whole bytes.
+    """
 
     bits = bits_left = 0
     bits_le = bits_write_mode = False
+    read_u1, read_u2le, read_u4le, read_u8le, read_s8le = map(
+        _integer_reader, ("u1", "u2le", "u4le", "u8le", "s8le")
+    )
 
     def __init__(self, file: IO[bytes], size: int) -> None:
         self._io = file

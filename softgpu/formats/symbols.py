@@ -73,7 +73,7 @@ class Symbols:
         return self._read(self.elf.body(section, "the symbol table"), strings, loader_sees)
 
     def _read(self, table: Region, strings: Region, loader_sees: bool) -> dict[str, Symbol]:
-        meter, root, parser = self.elf.meter, self.elf.root, ElfObject.ElfSymbol
+        meter, root, parser = self.elf.meter, self.elf.row_root, ElfObject.ElfSymbol
         names = StringTable(strings, "the symbol names", meter)
         count = table.size // self.row_size
         stream = table_stream(table, 0, count, self.row_size, "the symbol table", meter)
