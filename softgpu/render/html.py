@@ -1,0 +1,221 @@
+"""A report as one HTML page. The template prints the summary; the page's scripts draw the rest from data."""
+
+import hashlib
+import zlib
+from base64 import b64encode
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import dataclass, field
+from importlib.resources import files
+from operator import attrgetter
+from typing import Any, TypeVar
+
+import jinja2
+import orjson
+
+from softgpu import __version__
+from softgpu.analysis.findings import Finding
+from softgpu.analysis.rows import Row, Slot, layout
+from softgpu.analysis.sizes import Tally, Total, sorted_targets
+from softgpu.errors import Error, Location
+from softgpu.render.kernels import describe_slot
+from softgpu.render.text import byte_size, count, printable
+
+Key = TypeVar("Key", bound=Hashable)
+
+DOCTYPE = b"<!doctype html>"
+_SCRIPTS = ("elements.js", "coverage.js", "charts.js", "details.js", "kernels.js", "faults.js", "main.js")
+_LONGEST_TEXT = 1 << 16
+_MOST_SLOTS = 2048
+_LARGEST_EXACT_DOUBLE = 1 << 53
+_NUMBER_COLUMNS = (
+    "vgpr_count",
+    "agpr_count",
+    "estimated_agpr_count",
+    "sgpr_count",
+    "vgprs_allocated",
+    "vgpr_spill_count",
+    "sgpr_spill_count",
+    "private_segment_fixed_size",
+    "group_segment_fixed_size",
+    "kernarg_segment_size",
+    "kernarg_segment_align",
+    "wavefront_size",
+    "max_flat_workgroup_size",
+    "code_size",
+    "estimated_occupancy",
+    "max_occupancy",
+)
+_PLAIN_COLUMNS = ("occupancy_limiter", "uses_dynamic_stack", "needs_hostcall")
+
+
+@dataclass(slots=True)
+class FileCoverage:
+    """One row of the matrix. It has no entry for a target that the file lacks."""
+
+    tally: Tally = field(default_factory=Tally)
+    bundles: int = 0
+    bundles_with: Counter[str | None] = field(default_factory=Counter)
+    is_complete: bool = True
+
+
+@dataclass
+class Report:
+    """`opaque_images` counts bitcode, SPIR-V and the like, whose kernels are not listed."""
+
+    inputs: list[str]
+    target_filter: list[str]
+    errors: list[Error]
+    absent_targets: list[str] = field(default_factory=list)
+    tally: Tally = field(default_factory=Tally)
+    opaque_images: int = 0
+    files: dict[Location, FileCoverage] = field(default_factory=dict)
+    kernels: list[Row] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+
+
+def _shown(value: object) -> str:
+    """With control and bidirectional characters spelled out, so that they cannot disguise a name."""
+    text = str(value)
+    excess = len(text) - _LONGEST_TEXT
+    rest = f"... ({count(excess, 'more character')})" if excess > 0 else ""
+    return printable(text[:_LONGEST_TEXT]) + rest
+
+
+def _exact(number: int | None) -> int | str | None:
+    """JavaScript would round a large number."""
+    return str(number) if number and number > _LARGEST_EXACT_DOUBLE else number
+
+
+def _numbered(keys: Iterable[Key]) -> dict[Key, int]:
+    return {key: number for number, key in enumerate(dict.fromkeys(keys))}
+
+
+def _slot_record(slot: Slot) -> list[Any]:
+    kind, label = "padding", "padding"
+    if argument := slot.argument:
+        kind = "hidden" if argument.hidden else "explicit"
+        label = argument.name or argument.type_name or (argument.value_kind or "").removeprefix("hidden_")
+    return [_exact(slot.offset), _exact(slot.size), kind, _shown(label), _shown(describe_slot(slot))]
+
+
+def _layout_record(row: Row) -> dict[str, Any] | None:
+    arguments = row.arguments
+    if arguments is None:
+        return None
+    # A segment with no listed argument is undescribed, which is not the same as padding.
+    slots = layout(arguments, row.kernarg_segment_size) if arguments else []
+    return {
+        "slots": [_slot_record(slot) for slot in slots[:_MOST_SLOTS]],
+        "omitted": max(len(slots) - _MOST_SLOTS, 0),
+    }
+
+
+def _file_record(location: Location, file: FileCoverage, targets: dict[str | None, int]) -> dict[str, Any]:
+    return {
+        "name": _shown(location),
+        "bundles": file.bundles,
+        "complete": file.is_complete,
+        "cells": [[targets[t.id], t.images, t.bytes, file.bundles_with[t.id]] for t in file.tally.totals],
+    }
+
+
+def _tables(report: Report) -> Iterator[tuple[str, Iterable[Any]]]:
+    """Kernels go by column, and name their target, place, name and layout by its number in a table."""
+    rows, findings = report.kernels, report.findings
+    totals: dict[str | None, Total] = {name: Total(name, 0, 0) for name in report.absent_targets}
+    totals |= {total.id: total for total in report.tally.totals}
+    targets = _numbered(sorted_targets(totals))
+    places = _numbered([*(row.location for row in rows), *(finding.location for finding in findings)])
+    demangled = {row.name: row.demangled for row in rows}
+    names = _numbered([*demangled, *(finding.kernel for finding in findings if finding.kernel is not None)])
+    layout_key = attrgetter("args", "kernarg_segment_size")
+    layout_rows = {layout_key(row): row for row in rows}
+    layouts = _numbered(layout_rows)
+
+    def finding_record(finding: Finding) -> list[Any]:
+        name = None if finding.kernel is None else names[finding.kernel]
+        return [finding.severity, finding.rule, _shown(finding.message), places[finding.location], name]
+
+    yield "targets", (totals[target]._asdict() for target in targets)
+    yield "files", (_file_record(location, file, targets) for location, file in report.files.items())
+    yield "places", map(_shown, places)
+    yield "mangled", map(_shown, names)
+    yield "demangled", (_shown(demangled.get(name, name)) for name in names)
+    yield "layouts", map(_layout_record, layout_rows.values())
+    yield "findings", map(finding_record, sorted(findings, key=lambda finding: finding.severity != "error"))
+    yield "errors", ([error.code, _shown(error.message), _shown(error.location)] for error in report.errors)
+    yield "name", [names[row.name] for row in rows]
+    yield "target", [targets[row.target] for row in rows]
+    yield "place", [places[row.location] for row in rows]
+    yield "layout", [layouts[layout_key(row)] for row in rows]
+    sizes = (row.reqd_workgroup_size for row in rows)
+    yield "reqd_workgroup_size", [size and list(map(_exact, size)) for size in sizes]
+    for column in _NUMBER_COLUMNS:
+        yield column, list(map(_exact, map(attrgetter(column), rows)))
+    for column in _PLAIN_COLUMNS:
+        yield column, list(map(attrgetter(column), rows))
+
+
+def _json_pieces(tables: Iterable[tuple[str, Iterable[Any]]]) -> Iterator[bytes]:
+    """A table that is not a list goes item by item: escaping can make its text many times larger."""
+    for number, (name, items) in enumerate(tables):
+        yield (b"," if number else b"{") + orjson.dumps(name) + b":"
+        if isinstance(items, list):
+            yield orjson.dumps(items)
+        else:
+            yield b"["
+            yield from ((b"," if index else b"") + orjson.dumps(item) for index, item in enumerate(items))
+            yield b"]"
+    yield b"}"
+
+
+def _packed(pieces: Iterable[bytes]) -> Iterator[str]:
+    """Deflated, which browsers undo by themselves, and in Base64, which cannot hold markup."""
+    compressor, pending = zlib.compressobj(), b""
+    for piece in pieces:
+        pending += compressor.compress(piece)
+        if whole_groups := len(pending) // 3 * 3:
+            yield b64encode(pending[:whole_groups]).decode()
+            pending = pending[whole_groups:]
+    yield b64encode(pending + compressor.flush()).decode()
+
+
+def _template_file(name: str) -> str:
+    return (files("softgpu.render") / "templates" / name).read_text("utf-8")
+
+
+def _policy_hash(source: str) -> str:
+    return b64encode(hashlib.sha256(source.encode()).digest()).decode()
+
+
+def render_page(report: Report) -> Iterator[bytes]:
+    environment = jinja2.Environment(
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters |= {
+        "shown": _shown,
+        "counted": count,
+        "byte_size": byte_size,
+        "grouped": "{:,}".format,
+        "policy_hash": _policy_hash,
+    }
+    pieces = environment.from_string(_template_file("report.html")).generate(
+        report=report,
+        version=__version__,
+        files_with_code=sum(bool(file.tally.images) for file in report.files.values()),
+        known_targets=sum(total.id is not None for total in report.tally.totals),
+        spilling=sum(row.spills > 0 for row in report.kernels),
+        spills_unknown=sum(
+            not row.spills and None in (row.vgpr_spill_count, row.sgpr_spill_count) for row in report.kernels
+        ),
+        severities=Counter(finding.severity for finding in report.findings),
+        style=_template_file("report.css"),
+        script="\n".join(map(_template_file, _SCRIPTS)),
+        data=_packed(_json_pieces(_tables(report))),
+    )
+    return (piece.encode() for piece in pieces)
