@@ -1,0 +1,449 @@
+"""`report`: where the page goes, and what a browser shows of it."""
+
+import json
+import os
+import re
+import shutil
+import stat
+import subprocess
+
+import pytest
+from selenium import webdriver
+from selenium.webdriver.common.keys import Keys
+from selenium.webdriver.support.ui import Select, WebDriverWait
+
+from tests import build
+from tests.corpus.files import corpus_path
+from tests.oracle import require
+from tests.support import COMMAND, FIXTURES, ROOT, fixture, run
+
+BROWSER_OPTIONS = (
+    "--headless",
+    "--no-sandbox",
+    "--disable-gpu",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--no-first-run",
+)
+MISSING = "\N{EN DASH}"
+FULL, NONE = "\N{CHECK MARK}", "\N{MULTIPLICATION X}"
+LLVM = json.loads((ROOT / "fixtures" / "llvm.json").read_text())
+
+
+def llvm_kernels(name):
+    readings = [LLVM["code_objects"][key] for key in LLVM["files"][name]]
+    return [
+        kernel | {"code_size": reading["functions"][kernel[".name"]][1]}
+        for reading in readings
+        for note in reading["notes"]
+        for kernel in note["amdhsa.kernels"]
+    ]
+
+
+def numbered_kernels(total):
+    return build.code_object(*(build.kernel(f"k{n:04}", sgpr_count=n % 50) for n in range(total)))
+
+
+class Page:
+    def __init__(self, driver, result):
+        self.driver, self.status = driver, result.status
+
+    def find(self, selector):
+        return self.driver.find_element("css selector", selector)
+
+    def evaluate(self, expression, *arguments):
+        return self.driver.execute_script(f"return {expression}", *arguments)
+
+    def texts(self, selector):
+        return self.evaluate("[...document.querySelectorAll(arguments[0])].map(n => n.textContent)", selector)
+
+    def rows(self, selector):
+        cells = "[...row.children].map(cell => cell.textContent.trim())"
+        return self.evaluate(f"[...document.querySelectorAll(arguments[0])].map(row => {cells})", selector)
+
+    def records(self, table):
+        titles = self.texts(f"{table} thead tr:first-child th")
+        return [dict(zip(titles, row, strict=True)) for row in self.rows(f"{table} tbody tr:not(.folder)")]
+
+    def column(self, title):
+        return [record[title] for record in self.records("#kernel-table")]
+
+    def sort(self, title):
+        self.driver.find_element("xpath", f"//th/button[.='{title}']").click()
+
+    def press(self, *keys):
+        for key in keys:
+            self.driver.switch_to.active_element.send_keys(key)
+
+    @property
+    def summary(self):
+        return {name: rest for name, *rest in self.rows("#summary a")}
+
+    @property
+    def selected(self):
+        return self.texts("#details h3")[0]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    options = webdriver.ChromeOptions()
+    options.binary_location = require(shutil.which("chromium"), "chromium")
+    for option in (*BROWSER_OPTIONS, "--window-size=1300,1000"):
+        options.add_argument(option)
+    options.set_capability("goog:loggingPrefs", {"browser": "WARNING"})
+    service = webdriver.ChromeService(require(shutil.which("chromedriver"), "chromedriver"))
+    with webdriver.Chrome(options, service) as driver:
+        yield driver
+
+
+@pytest.fixture
+def show(browser, tmp_path_factory):
+    """Writes a report and opens it. A script error or a breach of the page's policy fails the test."""
+
+    def open_report(*arguments):
+        path = tmp_path_factory.mktemp("page") / "report.html"
+        page = Page(browser, run("report", *arguments, "-o", path))
+        browser.get(path.as_uri())
+        WebDriverWait(browser, 60, 0.02).until(lambda _: page.texts("main:not([hidden]), #loading.error"))
+        return page
+
+    yield open_report
+    assert browser.get_log("browser") == []
+
+
+def test_an_earlier_report_is_replaced_even_in_a_directory_of_inputs(save, tmp_path):
+    save(fixture("libfat.so"))
+    page = tmp_path / "report.html"
+    assert run("report", "spill_gfx90a.hsaco", "-o", page).status == 0
+    result = run("report", tmp_path, "-o", page)
+    assert (result.status, result.out) == (0, "")
+    assert "3 kernels in 3 images" in result.err
+    assert page.read_text("utf-8") == run("report", tmp_path, "-o", "-").out
+    assert len(list(tmp_path.iterdir())) == 2
+
+
+@pytest.mark.parametrize("way", ["itself", "directory", "symbolic link", "hard link"])
+def test_an_input_is_never_overwritten(save, tmp_path, way):
+    library = save(fixture("libfat.so"), "lib/libfat.so")
+    named = {"itself": library, "directory": tmp_path}.get(way, tmp_path / "link")
+    if way.endswith("link"):
+        (os.symlink if way == "symbolic link" else os.link)(library, named)
+    result = run("report", named, "-o", library)
+    assert result.status == 2
+    assert "is one of the inputs" in result.err
+    assert library.read_bytes() == fixture("libfat.so")
+
+
+def test_the_file_on_standard_input_is_never_overwritten(save):
+    library = save(fixture("libfat.so"))
+    with library.open("rb") as file:
+        done = subprocess.run([*COMMAND, "report", "-", "-o", library], stdin=file, capture_output=True)
+    assert done.returncode == 2
+    assert library.read_bytes() == fixture("libfat.so")
+
+
+@pytest.mark.parametrize(
+    ("make", "message"),
+    [
+        (os.mkdir, "is a directory"),
+        (os.mkfifo, "is a device, a pipe or a socket"),
+        (lambda path: os.symlink("elsewhere", path), "is a symbolic link"),
+    ],
+)
+def test_only_a_regular_file_is_replaced(tmp_path, make, message):
+    path = tmp_path / "out"
+    make(path)
+    result = run("report", "libfat.so", "-o", path)
+    assert result.status == 2
+    assert message in result.err
+    assert not stat.S_ISREG(path.lstat().st_mode)
+
+
+def test_a_destination_that_cannot_be_written_is_explained(tmp_path):
+    for path, status, message in [
+        (tmp_path / "absent" / "report.html", 2, "there is no directory"),
+        ("", 2, "-o is empty"),
+        (tmp_path / ("n" * 300), 3, "cannot write the file"),
+    ]:
+        result = run("report", "libfat.so", "-o", path)
+        assert result.status == status
+        assert message in result.err
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_the_bytes_depend_on_neither_the_run_nor_the_jobs(save):
+    # Enough work for the workers to start.
+    many = save(build.zip_file({f"{n}.co": numbered_kernels(100 + n) for n in range(60)}))
+    pages = [
+        subprocess.run(
+            [*COMMAND, "report", many, ROOT / "fixtures", "--jobs", jobs, "-o", "-"],
+            capture_output=True,
+            env=os.environ | {"PYTHONHASHSEED": jobs},
+        ).stdout
+        for jobs in ("1", "2")
+    ]
+    assert pages[0] == pages[1]
+    assert pages[0].endswith(b"</html>\n")
+
+
+def test_the_page_refers_to_nothing_outside_itself():
+    page = run("report", "libfat.so", "-o", "-").out
+    markup = re.sub(r'id="data">[^<]*', "", page)
+    assert "default-src 'none'" in markup
+    assert "metadata_only_no_isa_execution" in markup
+    assert {link[0] for link in re.findall(r'(?:href|src)="(?!data:,)([^"]*)', markup)} == {"#"}
+    assert not re.search(r"https?:|url\(|@import|unsafe-", markup)
+
+
+def test_repeated_names_and_layouts_take_little_room(save):
+    # Random, so that compression cannot stand in for sharing.
+    name, argument = os.urandom(40_000).hex()[:60_000], os.urandom(30_000).hex()
+    image = build.code_object(build.kernel(name, args=[{".name": argument, ".offset": 0, ".size": 0}]))
+    once, often = (run("report", *[save(image)] * copies, "-o", "-").out for copies in (1, 20))
+    assert len(often) < len(once) + 2000
+
+
+def test_the_table_has_llvms_figures(show):
+    page = show("spill_gfx90a.hsaco")
+    keys = {
+        "VGPRs": ".vgpr_count",
+        "AGPRs": ".agpr_count",
+        "SGPRs": ".sgpr_count",
+        "VGPR spills": ".vgpr_spill_count",
+        "SGPR spills": ".sgpr_spill_count",
+        "Scratch": ".private_segment_fixed_size",
+        "LDS": ".group_segment_fixed_size",
+        "Kernarg": ".kernarg_segment_size",
+        "Wave": ".wavefront_size",
+        "Code": "code_size",
+    }
+    for title, key in keys.items():
+        assert page.column(title) == [
+            f"{int(kernel[key]):,}" for kernel in llvm_kernels("spill_gfx90a.hsaco")
+        ]
+    assert page.column("Kernel") == ["demo::blend<48>(float volatile*, char, double)", "demo::notify(long*)"]
+    assert page.summary["Kernels"] == ["2", "1 with spills"]
+    assert page.status == 0
+
+
+def test_missing_values_show_as_missing_and_sort_last(show, save):
+    kernels = build.kernel("none"), *(build.kernel(f"k{n}", vgpr_spill_count=n) for n in (9, 0, 2**64 - 1))
+    page = show(save(build.code_object(*kernels)))
+    assert dict(page.rows("#details dl div"))["VGPR spills"] == MISSING
+    assert page.summary["Kernels"] == ["4", "2 with spills, 2 unknown"]
+    page.sort("VGPR spills")
+    assert page.column("VGPR spills") == ["18,446,744,073,709,551,615", "9", "0", MISSING]
+    page.sort("VGPR spills")
+    assert page.column("Kernel") == ["k0", "k9", f"k{2**64 - 1}", "none"]
+    assert page.texts("[aria-sort=ascending]") == ["VGPR spills"]
+
+
+def test_search_and_filters_combine(show):
+    page = show("libfat.so", "spill_gfx90a.hsaco")
+    page.sort("Kernel")
+    assert [name[:7] for name in page.column("Kernel")] == ["demo::b", "demo::n", "flip", "scale", "scale"]
+    Select(page.find("#kernel-target")).select_by_visible_text("gfx1201")
+    assert page.column("Kernel") == ["flip", "scale"]
+    page.find("#only-spills").click()
+    assert page.texts("#kernel-table td") == ["No kernel matches."]
+    assert not page.find("#details").is_displayed()
+    Select(page.find("#kernel-target")).select_by_index(0)
+    assert [name[:11] for name in page.column("Kernel")] == ["demo::blend"]
+    page.find("#only-spills").click()
+    page.find("#kernel-search").send_keys("LONG* _ZN4demo")
+    assert page.column("Kernel") == ["demo::notify(long*)"]
+
+
+def test_the_keyboard_reaches_every_kernel_of_a_long_table(show, save):
+    page = show(save(numbered_kernels(3000)))
+    assert len(page.column("Kernel")) == 12
+    page.find("#kernel-table th:last-child button").send_keys(Keys.TAB)
+    for key, name in [
+        (Keys.DOWN, "k0001"),
+        (Keys.PAGE_DOWN, "k0013"),
+        (Keys.END, "k2999"),
+        (Keys.DOWN, "k2999"),
+        (Keys.UP, "k2998"),
+        (Keys.HOME, "k0000"),
+    ]:
+        page.press(key)
+        assert page.selected == page.driver.switch_to.active_element.text == name
+    page.press(Keys.TAB, Keys.TAB, Keys.TAB, Keys.ENTER)
+    assert page.texts("#kernel-pager span") == ["13\N{EN DASH}24 of 3,000 kernels"]
+
+
+def test_the_picture_sets_padding_and_hidden_arguments_apart(show):
+    page = show("spill_gfx90a.hsaco")
+
+    def drawn():
+        boxes = "[...document.querySelectorAll('.slot')]"
+        return page.evaluate(f"{boxes}.map(box => [box.classList[1], box.style.gridColumn])")
+
+    # blend(float *, char, double)
+    assert drawn()[:4] == [
+        ["explicit", "1 / span 8"],
+        ["explicit", "9 / span 1"],
+        ["padding", "10 / span 7"],
+        ["explicit", "17 / span 8"],
+    ]
+    page.find("#kernel-table tbody tr:last-child").click()
+    arguments = llvm_kernels("spill_gfx90a.hsaco")[1][".args"]
+    listed = [row for row in page.rows("#argument-table tbody tr") if row[2] != "(padding)"]
+    assert [[offset, size, text.split()[0]] for offset, size, text in listed] == [
+        [argument[".offset"], argument[".size"], argument[".value_kind"]] for argument in arguments
+    ]
+    assert [kind for kind, _ in drawn() if kind != "padding"] == ["explicit"] + ["hidden"] * len(
+        arguments[1:]
+    )
+
+
+def test_absurd_layouts_make_a_small_picture(show, save):
+    odd = [{".offset": 4, ".size": 2**40}, {".offset": 4, ".size": 4}, {".size": 2**64 - 1}]
+    many = [{".offset": n, ".size": 1} for n in range(3000)]
+    page = show(save(build.code_object(build.kernel("odd", args=odd), build.kernel("many", args=many))))
+    assert page.texts(".picture .offset") == ["", "0", "32", f"{2**40:,}", "0"]
+    assert page.rows("#argument-table tbody tr")[-1][:2] == [MISSING, f"{2**64 - 1:,}"]
+    page.find("#kernel-table tbody tr:last-child").click()
+    assert len(page.texts(".slot")) == 2048
+    assert "Left out: 952 more" in page.find("#details").text
+
+
+def test_the_matrix_tells_gaps_from_what_was_not_read(show, save):
+    page = show("fat_a.o", "fat_b.o", "libfat.so", save(fixture("libfat.so")[:3000], "cut.so"))
+    assert page.records("#matrix") == [
+        {"File": "fat_a.o", "gfx90a:xnack-": FULL, "gfx1201": FULL},
+        {"File": "fat_b.o", "gfx90a:xnack-": NONE, "gfx1201": FULL},
+        {"File": "libfat.so", "gfx90a:xnack-": "1/2", "gfx1201": FULL},
+        {"File": "cut.so not read whole", "gfx90a:xnack-": "?", "gfx1201": "?"},
+    ]
+    page.find("#only-gaps").click()
+    page.find("#file-search").send_keys("FAT_ .o")
+    assert [record["File"] for record in page.records("#matrix")] == ["fat_b.o"]
+    assert page.status == 3
+    assert page.find("#incomplete").is_displayed()
+    assert page.texts("#error-list b") == ["Truncated"]
+
+
+def test_a_target_filter_keeps_the_gaps(show):
+    page = show("fat_b.o", "libfat.so", "--target", "gfx90a,gfx942")
+    assert page.records("#matrix") == [
+        {"File": "fat_b.o", "gfx90a:xnack-": NONE, "gfx942": NONE},
+        {"File": "libfat.so", "gfx90a:xnack-": "1/2", "gfx942": NONE},
+    ]
+    assert page.column("Target") == ["gfx90a:xnack-"]
+    assert "gfx90a, gfx942" in page.find("#target-filter").text
+
+
+def test_thousands_of_files_and_targets_make_a_small_matrix(show, save):
+    members = {f"{n}.hipfb": build.bundle((f"{build.HIP}gfxz{n:04}", b"BC\xc0\xde")) for n in range(2000)}
+    page = show(save(build.zip_file(members)))
+    assert (page.summary["Files"][0], page.summary["Targets"][0]) == ("2,000", "2,000")
+    assert len(page.texts("#matrix .mark")) == 12 * 32
+    page.find("#file-pager button:last-child").click()
+    page.find("#column-pager button:last-child").click()
+    assert page.records("#matrix")[-1]["gfxz1999"] == FULL
+
+
+def test_the_charts_rank_by_size_and_lead_to_the_kernel(show):
+    names = "v6_gfx1201.hsaco", "spill_gfx90a.hsaco"
+    page = show(*names)
+    small, large = (FIXTURES[name].stat().st_size for name in names)
+    assert page.rows("#target-chart li") == [
+        [target, "", f"{size / 1024:.1f} KiB", f"{size / (small + large):.1%}"]
+        for target, size in (("gfx90a", large), ("gfx1201", small))
+    ]
+    sizes = sorted((kernel["code_size"] for name in names for kernel in llvm_kernels(name)), reverse=True)
+    widths = page.evaluate("[...document.querySelectorAll('#kernel-chart .fill')].map(n => n.style.width)")
+    assert [float(width[:-1]) for width in widths] == pytest.approx([100 * s / sizes[0] for s in sizes], 1e-4)
+    page.find("#kernel-search").send_keys("scale")
+    page.find("#kernel-chart button").click()
+    assert page.selected.startswith("void demo::blend<48>")
+
+
+def test_findings_are_shown_and_leave_the_status_alone(show, save):
+    image = build.code_object(build.kernel("sound"), build.kernel("liar", group_segment_fixed_size=64))
+    page = show(save(build.bundle(*[(f"{build.HIP}gfx1201", image)] * 2)))
+    assert page.status == 0
+    assert page.summary["Lint"] == ["3 errors", "0 warnings"]
+    assert page.texts("#finding-list b") == ["lds-mismatch", "duplicate-entry", "lds-mismatch"]
+    page.find("#finding-list li:last-child button").click()
+    assert page.selected == "liar"
+    assert page.evaluate("document.querySelector('tr[aria-current]').sectionRowIndex") == 3
+    Select(page.find("#finding-rule")).select_by_value("duplicate-entry")
+    assert page.texts("#finding-list b") == ["duplicate-entry"]
+
+
+def test_an_image_that_cannot_be_read_is_listed(show):
+    page = show("note_only_version_2_0.hsaco")
+    assert page.status == 3
+    assert page.texts("#error-list b") == ["UnsupportedMetadataVersion"]
+    assert page.texts("#finding-list li") == ["None in the part that was read."]
+
+
+def test_no_device_code_still_gives_a_page(show, save):
+    page = show(save(build.host(b"", ".data")))
+    assert page.status == 1
+    assert "No device code was found" in page.find("#no-code").text
+    assert page.texts("#kernel-table td") == ["There are no kernels."]
+
+
+def test_findings_count_against_the_memory_limit(show, save):
+    sound, faulty = (
+        save(build.code_object(*(build.kernel(f"k{n}", group_segment_fixed_size=lds) for n in range(100))))
+        for lds in (0, 64)
+    )
+    limit = "--limit", "result_memory_bytes=100k"
+    assert run("report", sound, *limit, "-o", "-").status == 0
+    page = show(faulty, *limit)
+    assert page.status == 3
+    assert page.texts("#error-list b") == ["LimitExceeded"]
+
+
+@pytest.mark.parametrize(
+    ("name", "shown"),
+    [
+        ("</script></title><script>document.title='taken'</script>", None),
+        ("<img src=x onerror=\"document.title='taken'\"><!--<script>&amp;{{ 7 * 7 }}", None),
+        ("__proto__", None),
+        ("a\x1b[2J\n\u202egpj.\u2028", "a\\x1b[2J\\n\\u202egpj.\\u2028"),
+    ],
+)
+def test_names_stay_text(show, save, tmp_path, monkeypatch, name, shown):
+    shown = shown or name
+    argument = {".name": name, ".offset": 0, ".size": 8, ".value_kind": "by_value"}
+    image = build.code_object(build.kernel(name, args=[argument], group_segment_fixed_size=64))
+    save(build.zip_file({name: image, f"{name}.cut": image[:100]}), name)
+    monkeypatch.chdir(tmp_path)
+    page = show(name)
+    for selector in (
+        "h1",
+        "#kernel-table td button",
+        "#kernel-chart button",
+        "#details h3",
+        ".slot.explicit",
+    ):
+        assert page.texts(selector)[0].strip() == shown
+    assert page.texts("#finding-list button")[0] == shown
+    assert page.texts("#error-list .note")[0] == f"{shown} > {shown}.cut"
+    assert page.texts("#matrix .folder")[0] + page.records("#matrix")[0]["File"] == f"{shown} > {shown}"
+    assert page.driver.title.startswith(shown)
+    assert (len(page.texts("script")), page.texts("img")) == (2, [])
+
+
+def test_a_long_name_and_a_file_name_that_is_not_text_fit_a_narrow_window(show, save):
+    page = show(save(build.code_object(build.kernel("n" * 70_000)), os.fsdecode(b"\xff.co")), "libfat.so")
+    assert page.selected == "n" * 65_536 + "... (4,464 more characters)"
+    assert page.records("#matrix")[0]["File"] == "\\xff.co"
+    phone = {"width": 360, "height": 700, "deviceScaleFactor": 1, "mobile": False}
+    page.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", phone)
+    width = page.evaluate("document.documentElement.scrollWidth")
+    page.driver.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
+    assert width <= 360
+
+
+def test_a_real_library(show):
+    page = show(corpus_path("librocrand"))
+    assert page.status == 0
+    assert (page.summary["Kernels"][0], page.summary["Targets"]) == ("560", ["7", "7 images"])
+    assert page.texts("#matrix .mark") == [FULL] * 7
