@@ -17,12 +17,15 @@ if TYPE_CHECKING:
 
 _LONGEST_NAME = 1 << 16
 _LARGEST_GROWTH = 128
+# A name is demangled once, but printed for each kernel that has it.
+_AVERAGE_GROWTH = 16
+_SPARE_CHARACTERS = 256 * MIB
 _BATCH_CHARACTERS = 1 << 18
 _CACHED_CHARACTERS = 64 * MIB
 _CHILD_MEMORY_BYTES = 64 * MIB
-_REQUEST_SECONDS = 2.0
-# Real names take under a hundredth of what they earn, so only hostile ones use this up.
-_SPARE_SECONDS = 6.0
+_REQUEST_SECONDS = 1.5
+# Real names earn several times what they take, so only hostile ones use this up.
+_SPARE_SECONDS = 3.0
 _SECONDS_PER_CHARACTER = 1e-7
 
 
@@ -64,6 +67,7 @@ class Demangler:
         self._known: dict[str, str] = {}
         self._known_characters = 0
         self._seconds_left = _SPARE_SECONDS
+        self._characters_left = _SPARE_CHARACTERS
         self.gave_up = False
 
     def close(self) -> None:
@@ -84,7 +88,12 @@ class Demangler:
             batch = names[start:end]
             is_new = (n for n in batch if n not in self._known and n.startswith(("_Z", "?", "_R")))
             self._learn([name for name in dict.fromkeys(is_new) if len(name) <= _LONGEST_NAME])
-            yield from (self._known.get(name, name) for name in batch)
+            for name in batch:
+                result = self._known.get(name, name)
+                self._characters_left += _AVERAGE_GROWTH * len(name) - len(result)
+                if self._characters_left < 0 and not self.gave_up:
+                    self._known, self.gave_up = {}, True
+                yield result
             start = end
 
     def _learn(self, names: list[str]) -> None:

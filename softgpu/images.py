@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from softgpu.errors import Error, ExternalCode, UnsupportedTarget, quoted
 from softgpu.formats.code_object import CodeObject
-from softgpu.limits import Meter
+from softgpu.limits import Meter, location_bytes
 from softgpu.model import External, Image
 from softgpu.region import NamedFile, Region
 from softgpu.target.identity import Target, declared_target
@@ -54,6 +54,11 @@ def _rejected_for_target(image: Image, request: Request) -> Image:
     return _rejected(image, request, f"the target is {image.target}", image.target.id if is_known else "any")
 
 
+def emptied(image: Image, error: Error) -> Image:
+    """An image that was read, but whose results are over a limit."""
+    return _failed(image._replace(notes=None, metadata=None, kernels=None), [*image.errors, error])
+
+
 def _failed(image: Image, errors: list[Error]) -> Image:
     return image._replace(status="error", errors=tuple(error.at(image.location) for error in errors))
 
@@ -99,6 +104,7 @@ def _read_code_object(image: Image, region: Region, request: Request, meter: Met
         return _rejected_for_target(described(), request)
     try:
         meter.charge(_IMAGE_STEPS)
+        meter.location_bytes = location_bytes(image.location)
         header = code.header_target
         wants_kernels = request.kernels_for is None or bool(
             header and header.processor in request.kernels_for

@@ -1,13 +1,27 @@
 """Limits on single values, and the budgets that bound an input's total cost."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
-from softgpu.errors import BudgetSpent, LimitExceeded
+from softgpu.errors import BudgetSpent, LimitExceeded, Location
 
 MIB = 1 << 20
 GIB = 1 << 30
-BYTES_PER_WORK_GRANT = 100_000_000
+BYTES_PER_WORK_GRANT = 40_000_000
 FREE_OVERLAP_BYTES = 16 * MIB
+_IMAGES = -1
+_PRINTED_BYTES_PER_STEP = 512
+
+
+def text_bytes(text: str) -> int:
+    """Text is held once as a string and twice as JSON, where a control character takes six bytes."""
+    # Other text is weighted for the time that escaping may take.
+    return len(text) * (128 if not text.isascii() else 4 if text.isprintable() else 16)
+
+
+def location_bytes(location: Location) -> int:
+    return 1000 * len(location.path) + text_bytes(str(location))
 
 
 class Limits(NamedTuple):
@@ -24,12 +38,13 @@ class Limits(NamedTuple):
     directory_bytes: int = 32 * MIB
     name_bytes: int = MIB
     notes: int = 65_536
-    note_bytes: int = 128 * MIB
+    note_bytes: int = 192 * MIB
     string_bytes: int = 96 * MIB
     collection_items: int = 1_000_000
     metadata_depth: int = 32
     kernels: int = 200_000
-    image_memory_bytes: int = GIB
+    container_memory_bytes: int = 256 * MIB
+    image_memory_bytes: int = 1400 * MIB
     result_memory_bytes: int = 640 * MIB
     document_bytes: int = 512 * MIB
     document_memory_bytes: int = 1280 * MIB
@@ -53,11 +68,15 @@ class Meter:
     Counting, not timing, makes an input pass or fail alike on every machine.
     """
 
-    def __init__(self, limits: Limits, allowed_steps: int) -> None:
+    memory_limit = "image_memory_bytes"
+
+    def __init__(self, limits: Limits, allowed_steps: int, held_bytes: int = 0) -> None:
         self.limits = limits
         self.allowed_steps = allowed_steps
         self.steps = 0
-        self.held_bytes = 0
+        self.held_bytes = held_bytes
+        self.allowed_bytes: int = getattr(limits, self.memory_limit)
+        self.location_bytes = 0
 
     def charge(self, steps: int) -> None:
         self.steps += steps
@@ -67,26 +86,37 @@ class Meter:
 
     def hold(self, size: int) -> None:
         self.held_bytes += size
-        if self.held_bytes > self.limits.image_memory_bytes:
-            self.limits.check("image_memory_bytes", self.held_bytes, "the estimated size of the decoded data")
+        if self.held_bytes > self.allowed_bytes:
+            self.limits.check(self.memory_limit, self.held_bytes, "the estimated size of the decoded data")
 
     def hold_text(self, text: str) -> None:
-        # Text is held once as a string and twice as JSON, where a control character takes six bytes.
-        self.hold(56 + len(text) * (4 if text.isascii() and text.isprintable() else 16))
+        if text.isascii() and text.isprintable():
+            self.hold(56 + 4 * len(text))
+        else:
+            self.charge(len(text) // (16 if text.isascii() else 1))
+            self.hold(56 + 24 * len(text))
+
+    def charge_results(self, count: int, own_bytes: int = 0) -> None:
+        """Each kernel, error and finding is printed with the image's location, whose names may be long."""
+        self.charge(count * (self.location_bytes + own_bytes) // _PRINTED_BYTES_PER_STEP)
 
 
 class Budget(Meter):
     """What one input file may still cost, across all of its nesting."""
 
+    memory_limit = "container_memory_bytes"
+
     def __init__(self, limits: Limits) -> None:
         super().__init__(limits, limits.work)
         self.input_bytes = 0
         self.expanded_bytes = 0
-        self.claimed_bytes = 0
+        self.claimed_bytes: dict[int, int] = {}
+        self.depth = 0
         self.directory_bytes = 0
         self.errors = 0
         # The readers of the images run apart from the walk, and report here in file order.
         self.reader_steps = 0
+        self.checked_steps = 0
         self.abandoned = False
 
     def admit(self, input_bytes: int) -> None:
@@ -104,12 +134,15 @@ class Budget(Meter):
         earned = self.limits.work * (self.input_bytes + self.expanded_bytes) // BYTES_PER_WORK_GRANT
         self.allowed_steps = self.limits.work + earned
 
-    def claim(self, size: int) -> None:
-        """Count an image or a compressed stream, so that sharing one range cannot multiply the work."""
-        self.claimed_bytes += size
+    def claim(self, size: int, depth: int = _IMAGES) -> None:
+        """Count an image or a compressed stream, so that sharing one range cannot multiply the work.
+
+        A container is counted with the others of its depth: in a sound file they have no byte in common.
+        """
+        total = self.claimed_bytes[depth] = self.claimed_bytes.get(depth, 0) + size
         available = self.input_bytes + self.expanded_bytes
-        if self.claimed_bytes > FREE_OVERLAP_BYTES + self.limits.overlap_ratio * available:
-            finding = f"members overlap: they add up to {self.claimed_bytes} bytes within {available}"
+        if total > FREE_OVERLAP_BYTES + self.limits.overlap_ratio * available:
+            finding = f"members overlap: they add up to {total} bytes within {available}"
             raise BudgetSpent(self.limits.refusal("overlap_ratio", finding))
 
     def load_directory(self, size: int) -> None:
@@ -118,7 +151,17 @@ class Budget(Meter):
             "directory_bytes", self.directory_bytes + size, "the size of the archive directories"
         )
         self.directory_bytes += size
-        self.charge(size // 4)
+        self.charge(size // 8)
+
+    @contextmanager
+    def inside(self, depth: int) -> Iterator[None]:
+        """A container's tables leave memory when its listing ends."""
+        outside = self.depth, self.held_bytes, self.directory_bytes
+        self.depth = depth
+        try:
+            yield
+        finally:
+            self.depth, self.held_bytes, self.directory_bytes = outside
 
     def count_error(self) -> None:
         self.errors += 1

@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from softgpu.errors import Error
-from softgpu.images import Request, read_image
+from softgpu.errors import BudgetSpent, Error, LimitExceeded
+from softgpu.images import Request, emptied, read_image
 from softgpu.limits import MIB, Limits, Meter
 from softgpu.model import Image
 from softgpu.region import SPOOL_MEMORY_BYTES, NamedFile
-from softgpu.walk import Event, Found, Notice, Problem
+from softgpu.walk import Checkpoint, Event, Found, Notice, Problem
 
 if TYPE_CHECKING:
     from softgpu.workers import Worker
@@ -25,6 +25,17 @@ _BATCH_STEPS = 1_000_000
 _WAITING_STEPS = 2_000_000
 _WAITING_BATCHES_PER_JOB = 3
 
+
+class Metered:
+    """A finish that pays for results that can outnumber the kernels."""
+
+    def __init__(self, finish: Callable[[Image, Meter | None], Any]) -> None:
+        self.finish = finish
+
+    def __call__(self, image: Image) -> Any:
+        return self.finish(image, None)
+
+
 # Turns an image into what a command needs of it. Runs in workers, so it must be picklable.
 Finish = Callable[[Image], Any]
 
@@ -35,6 +46,7 @@ class Outcome(NamedTuple):
     remark: str | None
     product: Any
     steps: int
+    held_bytes: int
 
 
 class Done(NamedTuple):
@@ -48,18 +60,22 @@ def relax_collector() -> None:
     gc.set_threshold(100_000, 10, 100)
 
 
-def _process(found: Found, request: Request, finish: Finish, limits: Limits, allowed_steps: int) -> Outcome:
-    meter = Meter(limits, allowed_steps)
+def _process(found: Found, request: Request, finish: Finish, meter: Meter) -> Outcome:
     image = read_image(found, request, meter)
-    return Outcome(image.status, image.errors, image.remark, finish(image), meter.steps)
+    try:
+        product = finish.finish(image, meter) if isinstance(finish, Metered) else finish(image)
+    except LimitExceeded as error:
+        image = emptied(image, error)
+        product = finish(image)
+    return Outcome(image.status, image.errors, image.remark, product, meter.steps, meter.held_bytes)
 
 
 def _process_batch(request: Request, finish: Finish, limits: Limits, batch: list[Found]) -> list[Outcome]:
     outcomes, steps_left = [], _BATCH_STEPS
     for found in batch:
-        outcome = _process(found, request, finish, limits, steps_left)
+        outcome = _process(found, request, finish, Meter(limits, steps_left))
         steps_left -= outcome.steps
-        if steps_left < 0:
+        if steps_left < 0 or outcome.held_bytes > limits.image_memory_bytes:
             break
         outcomes.append(outcome)
     return outcomes
@@ -77,6 +93,8 @@ class Pipeline:
     def __init__(self, request: Request, finish: Finish, limits: Limits, jobs: int = 1) -> None:
         self.request, self.finish, self.limits, self.jobs = request, finish, limits, jobs
         self.lost_workers = 0
+        # What the caller keeps of the results so far. It and the open containers leave an image less room.
+        self.kept_bytes = 0
         self._steps = 0
         self._idle: list[Worker] = []
         self._waiting: deque[_Batch] = deque()
@@ -94,15 +112,24 @@ class Pipeline:
 
     def _settle(self, event: Event, outcome: Outcome | None) -> Iterator[Done | Problem | Notice]:
         """Charges an input's images in file order, wherever they were read."""
-        item, budget, headroom = event
+        item, budget, headroom, held_bytes = event
         if budget.abandoned:
+            return
+        if isinstance(item, Checkpoint):
+            try:
+                Meter(self.limits, headroom).charge(budget.reader_steps)
+            except BudgetSpent as error:
+                budget.abandoned = True
+                yield Problem(error.at(item.location))
             return
         if not isinstance(item, Found):
             yield item
             return
         allowed_steps = max(headroom - budget.reader_steps, 0)
-        if outcome is None or outcome.steps > allowed_steps:
-            outcome = _process(item, self.request, self.finish, self.limits, allowed_steps)
+        meter = Meter(self.limits, allowed_steps, held_bytes + self.kept_bytes)
+        room = meter.allowed_bytes - meter.held_bytes
+        if outcome is None or outcome.steps > allowed_steps or outcome.held_bytes > room:
+            outcome = _process(item, self.request, self.finish, meter)
         budget.reader_steps += outcome.steps
         budget.abandoned = outcome.steps > allowed_steps
         self._steps += outcome.steps
@@ -115,7 +142,8 @@ class Pipeline:
             if portable:
                 batch.events.append(portable)
                 batch.size += (portable.item.size or 0) if isinstance(portable.item, Found) else 0
-            if not portable or len(batch.events) >= _BATCH_EVENTS or batch.size >= _BATCH_BYTES:
+            is_full = len(batch.events) >= _BATCH_EVENTS or batch.size >= _BATCH_BYTES
+            if not portable or is_full or isinstance(event.item, Checkpoint):
                 self._submit(batch)
                 batch = _Batch()
                 yield from self._drain(keep=self.jobs * _WAITING_BATCHES_PER_JOB if portable else 0)

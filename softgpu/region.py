@@ -11,6 +11,8 @@ from softgpu.limits import MIB
 
 CHUNK_BYTES = MIB
 SPOOL_MEMORY_BYTES = 32 * MIB
+# Every level of nesting keeps its own expanded bytes, so only the usual depths get that much.
+_USUAL_DEPTH = 4
 # Opening a FIFO must not wait for a writer. Windows has neither FIFOs nor the flag.
 _OPEN_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
 
@@ -170,7 +172,7 @@ def unopenable(error: Error) -> Region:
     raise error
 
 
-def spool(chunks: Iterable[bytes], offset: int | None = None) -> Region:
+def spool(chunks: Iterable[bytes], offset: int | None = None, depth: int = 0) -> Region:
     """Collect a stream: in memory while it is small, else in a temporary file."""
     kept: list[bytes] = []
     size = 0
@@ -178,7 +180,7 @@ def spool(chunks: Iterable[bytes], offset: int | None = None) -> Region:
     for chunk in remaining:
         kept.append(chunk)
         size += len(chunk)
-        if size > SPOOL_MEMORY_BYTES:
+        if size > (SPOOL_MEMORY_BYTES if depth <= _USUAL_DEPTH else CHUNK_BYTES):
             break
     else:
         return Region(b"".join(kept), 0, size, offset)

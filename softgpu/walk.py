@@ -13,9 +13,10 @@ from softgpu.limits import Budget
 from softgpu.model import Bundle, External, ImageKind, Packing
 from softgpu.region import NamedFile, Region
 
-_MEMBER_STEPS = 60
+_MEMBER_STEPS = 45
 _IMAGE_STEPS = 60
 _ERROR_STEPS = 200
+_STEPS_BETWEEN_CHECKPOINTS = 100_000
 
 # What the part being read may be: anything, part of a host binary, or device code on its own.
 Scope = Literal["any", "host", "loose"]
@@ -48,12 +49,22 @@ class Notice(NamedTuple):
     message: str
 
 
-class Event(NamedTuple):
-    """`headroom` is the work that the walk had left when it got here."""
+class Checkpoint(NamedTuple):
+    """The walk runs ahead of the images' readers. Here their work is added to its own."""
 
-    item: Found | Problem | Notice
+    location: Location
+
+
+_Item = Found | Problem | Notice | Checkpoint
+
+
+class Event(NamedTuple):
+    """`headroom` is the work that the walk had left when it got here, and `held_bytes` its memory."""
+
+    item: _Item
     budget: Budget
     headroom: int
+    held_bytes: int
 
 
 class _Place(NamedTuple):
@@ -66,6 +77,10 @@ class _Place(NamedTuple):
     def below(self, step: Step, offset: int | None, claim: Claim | None = None) -> "_Place":
         location = Location(self.location.file, (*self.location.path, step), offset)
         return _Place(location, self.scope, self.bundle, self.holder, claim)
+
+
+def _name_steps(step: Step) -> int:
+    return len(step.name) // (8 if step.name.isascii() else 1) if step.name else 0
 
 
 def _flat_path(location: Location) -> str:
@@ -90,9 +105,9 @@ class Walk:
                 budget = self.budget
                 if budget.abandoned:
                     break
-                yield Event(item, budget, budget.allowed_steps - budget.steps)
+                yield Event(item, budget, budget.allowed_steps - budget.steps, budget.held_bytes)
 
-    def _input(self, source: Input) -> Iterator[Found | Problem | Notice]:
+    def _input(self, source: Input) -> Iterator[_Item]:
         place = _Place(Location(source.name, (), 0))
         try:
             region = source.open()
@@ -117,7 +132,7 @@ class Walk:
 
     def _visit(
         self, place: _Place, opener: Callable[[], Region], lister: Lister | None, is_named: bool = False
-    ) -> Iterator[Found | Problem | Notice]:
+    ) -> Iterator[_Item]:
         """An error while opening costs this member; one while listing keeps the members before it."""
         try:
             region = opener()
@@ -130,7 +145,10 @@ class Walk:
                     return
                 place, lister = self._enter(identity, place)
             if lister:
-                yield from self._list(place, region, lister)
+                depth = len(place.location.path)
+                self.budget.claim(region.size, depth)
+                with self.budget.inside(depth + 1):
+                    yield from self._list(place, region, lister)
         except Error as error:
             yield self._problem(error, place)
 
@@ -164,15 +182,18 @@ class Walk:
             return Found(place.location, kind, region.size, region)
         return Found(place.location, kind, region.size, region, place.claim, None, place.bundle, place.holder)
 
-    def _list(self, place: _Place, region: Region, lister: Lister) -> Iterator[Found | Problem | Notice]:
+    def _list(self, place: _Place, region: Region, lister: Lister) -> Iterator[_Item]:
         budget = self.budget
         # Every result repeats the names above it.
-        steps = _MEMBER_STEPS + sum(4 + len(step.name or "") // 8 for step in place.location.path)
+        steps = _MEMBER_STEPS + sum(4 + _name_steps(step) for step in place.location.path)
         members_place = place
         for item in lister(region, budget):
             budget.charge(steps)
+            if budget.steps > budget.checked_steps + _STEPS_BETWEEN_CHECKPOINTS:
+                budget.checked_steps = budget.steps
+                yield Checkpoint(place.location)
             if isinstance(item, Member):
-                budget.charge(len(item.step.name or "") // 8)
+                budget.charge(_name_steps(item.step))
                 budget.limits.check("depth", len(place.location.path) + 1, "the nesting, at least,")
                 inner = (members_place if item.claim or item.step.kind == "bundle" else place).below(
                     *item[:2], item.claim
@@ -188,6 +209,7 @@ class Walk:
                 external = item.external._replace(resolved=self._resolves(item.external, place.location))
                 yield Found(location, "external", item.size, None, external=external)
             elif isinstance(item, Remark):
+                budget.charge(len(item.message) // 8)
                 yield Notice(place.location, item.message)
             else:
                 yield self._problem(item, members_place)
@@ -216,19 +238,26 @@ class _Survey(Walk):
         super().__init__(inputs)
         self.paths: set[str] = set()
         self.kpack_keys: set[str] = set()
+        self._held_bytes = 0
+
+    def _remember(self, names: set[str], name: str) -> None:
+        """A reference to what there is no room for stays unresolved, which is an error."""
+        self._held_bytes += 150 + len(name) * (1 if name.isascii() else 4)
+        if self._held_bytes <= self.inputs.limits.container_memory_bytes:
+            names.add(name)
 
     def _identify(self, region: Region, place: _Place, is_named: bool) -> Container | None:
         self.budget.charge(_MEMBER_STEPS)
-        self.paths.add(_flat_path(place.location))
+        self._remember(self.paths, _flat_path(place.location))
         identity = identify(region)
         is_wanted = isinstance(identity, Container) and (
             identity.role == "archive" or identity.module == "kpack"
         )
         return identity if isinstance(identity, Container) and is_wanted else None
 
-    def _list(self, place: _Place, region: Region, lister: Lister) -> Iterator[Found | Problem | Notice]:
+    def _list(self, place: _Place, region: Region, lister: Lister) -> Iterator[_Item]:
         if place.scope == "loose" and place.location.path and place.location.path[-1].kind == "bundle":
-            self.kpack_keys.add(place.location.path[-1].name or "")
+            self._remember(self.kpack_keys, place.location.path[-1].name or "")
             return iter(())
         return super()._list(place, region, lister)
 

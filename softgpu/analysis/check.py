@@ -1,10 +1,11 @@
 """Whether the inputs have code for a device, by HIP's rules. docs/check.md states them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import combinations, product
 from typing import Literal, NamedTuple
 
 from softgpu.errors import Location
+from softgpu.limits import location_bytes
 from softgpu.model import Bundle, Image
 from softgpu.target.identity import FEATURES, SIGNS, Feature, Target, with_features
 from softgpu.target.matching import MATCHES, Match, compatibility
@@ -154,6 +155,22 @@ class Inventory:
             self._has_unknown_loose_part |= problem.scope == "loose"
             (self._embedded if problem.scope == "host" else self._loose).append(Group(location, [damage]))
 
+    def repeated_coverage(self) -> Iterator[tuple[Location, int]]:
+        """Each further reference to one kpack key repeats what the key holds: where, and how many bytes."""
+        sizes: dict[str, int] = {}
+        for group in self._embedded:
+            if (key := self._kpack_key(group)) in sizes:
+                yield group.location, sizes[key]
+            elif key is not None:
+                sizes[key] = sum(location_bytes(candidate.location) for candidate in self._kpacks[key])
+
+    def drop_references(self) -> None:
+        self._embedded = [group for group in self._embedded if not group.kpack_keys]
+        self._has_unknown_part = True
+
+    def _kpack_key(self, group: Group) -> str | None:
+        return next((key for key in group.kpack_keys if key in self._kpacks), None)
+
     def _add_to_bundle(self, bundle: Bundle, candidate: Candidate) -> None:
         if self._current is None or self._current[0] is not bundle:
             self._current = (bundle, Group(bundle.location, []))
@@ -204,7 +221,7 @@ class Inventory:
     def _cover_required(self, group: Group, device: Target, resolved: dict[str, Coverage]) -> Coverage:
         if not group.kpack_keys:
             return _cover(group, device, True)
-        key = next((key for key in group.kpack_keys if key in self._kpacks), None)
+        key = self._kpack_key(group)
         if key is None:
             return Coverage(group, True, _NO_MATCH, 0, reason="its kpack archive is not among the inputs")
         if key not in resolved:

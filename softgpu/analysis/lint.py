@@ -5,14 +5,17 @@ from collections.abc import Iterator
 from softgpu.analysis.findings import Finding
 from softgpu.analysis.lint_kernel import Fault, kernel_faults
 from softgpu.errors import quoted
+from softgpu.limits import Meter, text_bytes
 from softgpu.model import Bundle, Image
 from softgpu.target.identity import FEATURES, SIGNS, SPIRV, Target, declared_target
 from softgpu.walk import Found
 
 _HSA = 64
+_FINDING_STEPS = 20
+_HELD_BYTES_PER_FINDING = 300
 
 
-def lint_image(image: Image) -> list[Finding]:
+def lint_image(image: Image, meter: Meter | None = None) -> list[Finding]:
     findings = [Finding(rule, message, image.location) for rule, message in _image_faults(image)]
     processor = image.target.profile if image.target else None
     symbols: set[str] = set()
@@ -31,6 +34,10 @@ def lint_image(image: Image) -> list[Finding]:
                 )
             if kernel.metadata is None and kernel.descriptor and not kernel.descriptor.amd_kernel_code:
                 faults.append(("descriptor-without-metadata", "no metadata note describes this descriptor"))
+        if faults and meter:
+            meter.charge(len(faults) * _FINDING_STEPS)
+            meter.charge_results(len(faults), text_bytes(kernel.name))
+            meter.hold(len(faults) * _HELD_BYTES_PER_FINDING)
         findings += [Finding(rule, message, image.location, kernel.name) for rule, message in faults]
     return findings
 

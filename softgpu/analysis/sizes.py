@@ -26,6 +26,9 @@ class Tally:
     def __init__(self) -> None:
         self._totals: dict[str | None, tuple[int, int]] = {}
 
+    def __contains__(self, target: str | None) -> bool:
+        return target in self._totals
+
     def add(self, target: str | None, size: int) -> None:
         images, total = self._totals.get(target, (0, 0))
         self._totals[target] = (images + 1, total + size)

@@ -6,6 +6,7 @@ import sys
 from softgpu.analysis.check import Inventory, candidate_of
 from softgpu.cli.options import Parser, UsageError, parse_targets
 from softgpu.cli.session import Session
+from softgpu.limits import location_bytes
 from softgpu.render.check import print_result, result_record
 from softgpu.target.matching import MATCHES
 
@@ -34,7 +35,11 @@ def run(options: argparse.Namespace) -> int:
     )
     for found, outcome in session.read(candidate_of, with_revisions, on_problem=inventory.add_problem):
         inventory.add_image(found, outcome.product)
-        session.hold((1000 + 2 * len(str(found.location))) * (1 + len(devices)), found.location)
+        session.hold((1000 + location_bytes(found.location) // 2) * (1 + len(devices)), found.location)
+    for location, size in inventory.repeated_coverage():
+        if not session.hold(size, location):
+            inventory.drop_references()
+            break
     results = [inventory.check(device) for device in devices]
     if options.format == "json":
         from softgpu.render.document import write_document

@@ -13,6 +13,7 @@ from softgpu.cli.session import Session
 from softgpu.errors import Error, Location
 from softgpu.images import HEADERS_ONLY
 from softgpu.inputs import display_name
+from softgpu.limits import location_bytes
 from softgpu.region import io_error
 from softgpu.render.records import Record, location_record
 from softgpu.render.text import say
@@ -89,7 +90,7 @@ def run(options: argparse.Namespace) -> int:
                 "bytes": region.size,
             }
         )
-        session.hold(3000 + 4 * len(str(location)), location)
+        session.hold(3000 + location_bytes(location), location)
         if options.format == "text":
             say(display_name(path))
     if options.bundles and session.admitted_images and last_bundle is None:

@@ -30,5 +30,6 @@ def run(options: argparse.Namespace) -> int:
     encode = partial(encode_image, sys.stdout.isatty() and not as_lines)
     for done in session.read(encode, streams=True, whole_images=True):
         document.add_encoded(done.outcome.product)
+        done.outcome.product.clear()  # Else it stays in memory while the next image is read.
     document.close({}, session.errors, session.complete)
     return session.status()

@@ -9,6 +9,7 @@ from softgpu.analysis.findings import RULES, Finding
 from softgpu.analysis.lint import BundleLinter, lint_image
 from softgpu.cli.options import Parser, chosen_names
 from softgpu.cli.session import Session
+from softgpu.pipeline import Metered
 from softgpu.render.records import location_record
 from softgpu.render.text import count, say
 
@@ -31,7 +32,7 @@ def run(options: argparse.Namespace) -> int:
     counts: Counter[str] = Counter()
 
     def findings() -> Iterator[Finding]:
-        for found, outcome in session.read(lint_image, streams=True):
+        for found, outcome in session.read(Metered(lint_image), streams=True):
             for finding in (*bundles.add(found), *outcome.product):
                 if finding.rule not in ignored:
                     counts[finding.severity] += 1

@@ -8,6 +8,7 @@ from softgpu.analysis.rows import Filters, Row, rows_of
 from softgpu.analysis.sizes import sorted_targets
 from softgpu.cli.session import Session
 from softgpu.demangle import Demangler
+from softgpu.limits import location_bytes
 from softgpu.model import Image
 from softgpu.pipeline import Done
 
@@ -22,6 +23,10 @@ class Listed(NamedTuple):
 
 def list_image(image: Image) -> Listed:
     return Listed(image.target.id if image.target else None, rows_of(image))
+
+
+def _string_bytes(text: str | bytes) -> int:
+    return len(text) * (1 if text.isascii() else 4)
 
 
 class Listing:
@@ -45,7 +50,8 @@ class Listing:
         with closing(Demangler()) as demangler:
             for done in self.session.read(finish, streams=streams):
                 listed: Listed = done.outcome.product
-                if not done.found.external:
+                if not done.found.external and listed.target not in self._targets:
+                    self.session.hold(_HELD_BYTES_PER_ROW, done.found.location)
                     self._targets.add(listed.target)
                 if on_image:
                     on_image(done)
@@ -59,13 +65,16 @@ class Listing:
 
     def keep(self, rows: Iterator[Row]) -> list[Row]:
         """All the rows that there is memory for."""
-        kept = []
+        kept, location = [], None
         for row in rows:
-            size = _HELD_BYTES_PER_ROW + 2 * len(row.name)
+            size = _HELD_BYTES_PER_ROW + _string_bytes(row.name) + _string_bytes(row.symbol or "")
+            if row.location is not location:
+                location = row.location
+                size += location_bytes(location) // 4
             for text in (row.demangled, row.args):
                 if text and text not in self._shared:
                     self._shared[text] = text
-                    size += 3 * len(text)
+                    size += 2 * len(text) + _string_bytes(text)
             if not self.session.hold(size, row.location):
                 break
             shared_args = self._shared.get(row.args)

@@ -10,6 +10,7 @@ from softgpu.cli.options import Parser, keyword
 from softgpu.cli.session import Session
 from softgpu.errors import Location
 from softgpu.images import HEADERS_ONLY
+from softgpu.limits import location_bytes
 from softgpu.model import Bundle
 from softgpu.render.text import byte_size, cell, print_table
 from softgpu.walk import Found
@@ -50,8 +51,10 @@ def run(options: argparse.Namespace) -> int:
                 parts.append(
                     _Part(place, Tally(), found.bundle if options.by == "bundle" else None, found.kind)
                 )
-            session.hold(3000 + 4 * len(str(place)), place)
+            session.hold(3000 + location_bytes(place), place)
         if not found.external:
+            if (outcome.product and outcome.product.id) not in everything:
+                session.hold(3000, found.location)
             for tally in (everything, *(part.tally for part in parts[-1:])):
                 tally.add(outcome.product and outcome.product.id, found.size or 0)
     if options.format == "json":

@@ -9,6 +9,7 @@ from softgpu.cli.progress import ProgressBar
 from softgpu.errors import Error, LimitExceeded, Location
 from softgpu.images import Request
 from softgpu.inputs import Inputs
+from softgpu.limits import location_bytes, text_bytes
 from softgpu.pipeline import Done, Finish, Pipeline
 from softgpu.render.text import count, say
 from softgpu.walk import Problem, Walk
@@ -47,6 +48,7 @@ class Session:
         pipeline = Pipeline(Request(self.targets, kernels_for), finish, self.limits, jobs)
         if sys.stderr.isatty() and not (streams and sys.stdout.isatty()):
             self._progress = ProgressBar(self.inputs)
+        pipeline.kept_bytes = self.held_bytes
         try:
             for result in pipeline.run(Walk(self.inputs, self.options.scan)):
                 if isinstance(result, Done):
@@ -60,6 +62,7 @@ class Session:
                         on_problem(result)
                 else:
                     self.tell(f"{result.location}: {result.message}")
+                pipeline.kept_bytes = self.held_bytes
                 if self._is_full:
                     if on_problem:
                         on_problem(Problem(self.errors[-1]))
@@ -100,7 +103,7 @@ class Session:
         if keep:
             self.errors.append(error)
             assert error.location
-            self.hold(3000 + 4 * len(str(error)), error.location)
+            self.hold(3000 + text_bytes(error.message) + location_bytes(error.location), error.location)
 
     def tell(self, message: str) -> None:
         self._messages += 1

@@ -7,7 +7,7 @@ from functools import partial
 from softgpu.errors import Malformed, Step, Unsupported, quoted
 from softgpu.formats.container import Item, Member, Reference
 from softgpu.formats.kaitai import parse_at
-from softgpu.formats.names import StringTable, read_name, text
+from softgpu.formats.names import StringTable, paid_text, read_name, text
 from softgpu.generated.ar_archive import ArArchive
 from softgpu.limits import Budget
 from softgpu.model import External
@@ -57,7 +57,8 @@ def members(region: Region, budget: Budget) -> Iterator[Item]:
         elif raw_name.startswith(b"/"):
             if long_names is None:
                 raise Malformed(f"{what} refers to a name table, and none came before it")
-            name = text(long_names.raw(_number(text(raw_name[1:]), f"the name offset in {what}"), terminator))
+            name_offset = _number(text(raw_name[1:]), f"the name offset in {what}")
+            name = paid_text(long_names.raw(name_offset, terminator), budget)
         else:
             name = text(raw_name)
         name = name.removesuffix("/")

@@ -19,6 +19,7 @@ from softgpu.target.identity import declared_target
 PLAIN_MAGIC, COMPRESSED_MAGIC = b"__CLANG_OFFLOAD_BUNDLE__", b"CCOB"
 _HEADER_BYTES = 32
 _ENTRY_STEPS = 15
+_HELD_BYTES_PER_ENTRY = 200
 # HIP cannot know a plain bundle's size, and hands comgr this much of it (hip_fatbin.cpp).
 _TABLE_BYTES_THAT_HIP_READS = 4096
 _HIP_KINDS = ("hip-", "hipv4-", "hcc-")
@@ -78,6 +79,7 @@ def _open_entry(region: Region, entry: _Entry, table_end: int) -> Region:
 
 
 def _entries(table: _Table, packing: Packing, region: Region, budget: Budget) -> Iterator[Item]:
+    budget.hold(len(table.entries) * _HELD_BYTES_PER_ENTRY + table.end)
     yield packing
     for index, entry in enumerate(table.entries):
         obstacle = None

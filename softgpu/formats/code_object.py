@@ -9,7 +9,7 @@ from softgpu.formats.elf import Elf, SectionType, SegmentType
 from softgpu.formats.kaitai import stream_of
 from softgpu.formats.kernels import read_kernels
 from softgpu.formats.metadata import TARGET, MetadataNote
-from softgpu.formats.names import text
+from softgpu.formats.names import paid_text
 from softgpu.formats.notes import NoteType, legacy_content, raw_notes
 from softgpu.formats.symbols import Symbols
 from softgpu.generated.amdgpu_code_object import AmdgpuCodeObject
@@ -87,8 +87,10 @@ class CodeObject:
 
     def _report(self, error: Error) -> None:
         self.elf.meter.charge(_ERROR_STEPS)
+        self.elf.meter.charge_results(1)
         self.elf.meter.limits.check("errors", len(self.errors) + 1, "the number of errors in one image")
         if not self.errors or self.errors[-1].message != error.message:
+            self.elf.meter.hold(self.elf.meter.location_bytes)
             self.errors.append(error.with_traceback(None))
 
     def _attempt(self, action: Callable[..., T], *arguments: Any) -> T | None:
@@ -189,7 +191,7 @@ class CodeObject:
             return ()
         names, sections = self.elf.section_names(), []
         for row in flagged:
-            name = text(names.raw(row.ofs_name))
+            name = paid_text(names.raw(row.ofs_name), self.elf.meter)
             self.elf.meter.charge(len(name) // 16)
             self.elf.meter.hold_text(name)
             sections.append(

@@ -10,6 +10,9 @@ from softgpu.model import External, Packing
 from softgpu.region import CHUNK_BYTES, Region
 from softgpu.target.identity import Target
 
+# A compressed stream of tiny blocks makes the decoder build its tables anew every few bytes.
+STREAM_BYTES_PER_STEP = 10
+
 
 class Claim(NamedTuple):
     """A container's word that a member is a device image, and for what."""

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from softgpu.errors import Malformed, Truncated
+from softgpu.formats.container import STREAM_BYTES_PER_STEP
 from softgpu.formats.kaitai import parse, stream_of
 from softgpu.generated.zstd_frame_header import ZstdFrameHeader
 from softgpu.limits import Budget
@@ -42,7 +43,7 @@ class Expansion:
         self.budget.charge(_STREAM_STEPS)
         self.budget.limits.check("decompressed_bytes", self.size, "the stated decompressed size")
         self.budget.check_expansion(self.size)
-        return spool(self._chunks(observe))
+        return spool(self._chunks(observe), depth=self.budget.depth)
 
     def _chunks(self, observe: Callable[[bytes], None] | None) -> Iterator[bytes]:
         is_zlib = self.method == "zlib"
@@ -57,6 +58,7 @@ class Expansion:
                 input_size = min(2 * input_size, _INPUT_BYTES)
                 self.consumed += len(data)
                 self.budget.claim(len(data))
+                self.budget.charge(len(data) // STREAM_BYTES_PER_STEP)
             try:
                 chunk = decoder.decompress(data, min(CHUNK_BYTES, self.size - produced + 1))
             except (zlib.error, zstd.ZstdError) as error:

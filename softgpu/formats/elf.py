@@ -19,6 +19,7 @@ SymbolType = ElfObject.SymbolTypes
 # A 16-bit count or index of this value says that the real one is stored elsewhere.
 ESCAPED = 0xFFFF
 HEADER_BYTES = 64
+_HELD_BYTES_PER_ROW = 400
 _NO_BYTES = (int(SectionType.unused), int(SectionType.nobits))
 
 
@@ -45,6 +46,7 @@ class Elf:
         self, parser: Parser, region: Region, offset: int, count: int, size: int, what: str
     ) -> list[Any]:
         stream, root = table_stream(region, offset, count, size, what, self.meter), self.row_root
+        self.meter.hold(count * _HELD_BYTES_PER_ROW)
         return [parser(stream, None, root) for _ in range(count)]
 
     def _section_rows(self, count: int) -> list[Any]:

@@ -8,7 +8,7 @@ from softgpu.errors import Step
 from softgpu.formats import bundle
 from softgpu.formats.container import Claim, Item, Member, Remark
 from softgpu.formats.names import text
-from softgpu.limits import Budget
+from softgpu.limits import Budget, Meter
 from softgpu.model import Packing
 from softgpu.region import Region
 from softgpu.target.identity import declared_target
@@ -30,8 +30,12 @@ class Section(NamedTuple):
     size: int
 
 
-def is_relevant(name: bytes) -> bool:
-    return name in _NAMES or name.startswith(bundle.PLAIN_MAGIC)
+def keeps(name: bytes, meter: Meter) -> bool:
+    """Whether a section of this name matters. One that does stays in memory while the others are read."""
+    if name in _NAMES or name.startswith(bundle.PLAIN_MAGIC):
+        meter.hold(700 + 4 * len(name))
+        return True
+    return False
 
 
 def device_sections(region: Region, sections: list[Section], budget: Budget) -> Iterator[Item]:
@@ -41,7 +45,8 @@ def device_sections(region: Region, sections: list[Section], budget: Budget) -> 
         step = Step("section", text(section.name), section.number)
         return Member(step, region.place(section.offset), opener, **details)  # type: ignore[arg-type]
 
-    budget.hold(sum(200 + len(section.name) for section in sections))
+    # Paid for here, since a scan makes every member before the walk charges for one.
+    budget.charge(sum(len(section.name) // 2 for section in sections if not section.name.isascii()))
     present = [section for section in sections if section.offset is not None]
     # What stripping leaves of .hip_fatbin is not a bundle, so the marker decides.
     marker = next((section for section in present if section.name in _KPACK_MARKERS), None)

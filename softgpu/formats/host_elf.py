@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from softgpu.errors import Unsupported
 from softgpu.formats.container import Item
 from softgpu.formats.elf import Elf, SectionType
-from softgpu.formats.host import Section, device_sections, is_relevant
+from softgpu.formats.host import Section, device_sections, keeps
 from softgpu.limits import Budget
 from softgpu.region import Region
 
@@ -19,7 +19,7 @@ def _relevant_sections(elf: Elf) -> list[Section]:
     return [
         Section(name, number, None if row.section_type == SectionType.nobits else row.ofs_body, row.len_body)
         for number, row in enumerate(elf.sections)
-        if is_relevant(name := names.raw(row.ofs_name))
+        if keeps(name := names.raw(row.ofs_name), elf.meter)
     ]
 
 

@@ -84,7 +84,7 @@ def table_stream(region: Region, offset: int, count: int, row_size: int, what: s
     """A whole table in memory, once it has passed the bounds and its rows are paid for."""
     region.check(offset, count * row_size, f"{what} of {count} entries")
     meter.limits.check("entries", count, f"the number of entries in {what}")
-    meter.charge(count * ROW_STEPS)
+    meter.charge((count + 1) * ROW_STEPS)
     return stream_of(region.read(offset, count * row_size, what))
 
 

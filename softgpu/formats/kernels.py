@@ -14,8 +14,10 @@ from softgpu.formats.elf import Elf, SymbolType
 from softgpu.formats.symbols import Symbols
 from softgpu.model import Descriptor, Kernel, Symbol
 
-# Also pays for what a command then does with the kernel.
-_KERNEL_STEPS = 30
+# These also pay for what a command then does with the kernel: it prints arguments and demangles names.
+_KERNEL_STEPS = 45
+_ARGUMENT_STEPS = 6
+_NAME_CHARACTERS_PER_STEP = 8
 _HELD_BYTES_PER_KERNEL = 2000
 _LEGACY_KERNEL = int(SymbolType.amdgpu_hsa_kernel)
 
@@ -39,7 +41,12 @@ def read_kernels(
         ):
             plan.append((name.removesuffix(".kd"), name, None))
     meter.limits.check("kernels", len(plan), "the number of kernels")
-    meter.charge(len(plan) * _KERNEL_STEPS)
+    meter.charge(
+        len(plan) * _KERNEL_STEPS
+        + sum(len(item.get(".args", ())) for item in described) * _ARGUMENT_STEPS
+        + sum(len(name) for name, _, _ in plan) // _NAME_CHARACTERS_PER_STEP
+    )
+    meter.charge_results(len(plan))
     meter.hold(len(plan) * _HELD_BYTES_PER_KERNEL)
 
     reader = DescriptorReader(generation, meter)
@@ -48,7 +55,6 @@ def read_kernels(
         if len(name) > meter.limits.name_bytes:
             meter.limits.check("name_bytes", len(name), "the length of a kernel's name")
         if metadata is None or not name.isprintable():
-            meter.charge(len(name) // 16)
             meter.hold_text(name)
         descriptor = function = None
         place = symbols.find(symbol_name) if symbols else None

@@ -125,7 +125,7 @@ def members(region: Region, budget: Budget) -> Iterator[Item]:
         yield Member(
             Step("bundle", key, index),
             region.offset,
-            lambda: region,
+            partial(region.slice, 0, 0, "a key"),
             partial(_entries, packing, opener, targets),
         )
 

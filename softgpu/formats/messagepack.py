@@ -13,6 +13,7 @@ from softgpu.limits import Meter
 _MAPS = frozenset([*range(0x80, 0x90), 0xDE, 0xDF])
 _ARRAYS = frozenset([*range(0x90, 0xA0), 0xDC, 0xDD])
 _EXTENSIONS = frozenset([0xC7, 0xC8, 0xC9, *range(0xD4, 0xD9)])
+_LONG_STRINGS = (0xC6, 0xDB)
 _HELD_BYTES_PER_CONTAINER = 160
 _HELD_BYTES_PER_ITEM = 40
 
@@ -73,6 +74,8 @@ class Decoder:
             return [self._value(depth + 1) for _ in range(count)]
         if tag in _EXTENSIONS:
             raise self._problem(offset, f"an extension value (tag {tag:#x}) is not allowed")
+        if tag in _LONG_STRINGS:
+            self._check_long_string(offset)
         value = self._call(self.unpacker.unpack, offset)
         if type(value) is bytes:
             if not self.is_pal:
@@ -86,6 +89,13 @@ class Decoder:
             raise self._problem(offset, f"the number {value} is not finite")
         return value
 
+    def _check_long_string(self, offset: int) -> None:
+        """Before it is decoded: one wide character makes Python store every other in four bytes."""
+        size = int.from_bytes(self.data[offset + 1 : offset + 5], "big")
+        if size <= len(self.data) - offset:
+            self.meter.limits.check("string_bytes", size, f"the length of a string in {self.what}")
+            self.meter.hold(4 * size)
+
     def _open(self, read_header: Callable[[], int], offset: int, depth: int, values_per_item: int) -> int:
         count: int = self._call(read_header, offset)
         values = count * values_per_item
@@ -97,7 +107,7 @@ class Decoder:
         if depth > limits.metadata_depth or count > limits.collection_items:
             limits.check("metadata_depth", depth, f"the nesting in {self.what}")
             limits.check("collection_items", count, f"the number of items in an array or map of {self.what}")
-        self.meter.charge(2 + values)
+        self.meter.charge(2 + values + values // 2)
         self.meter.hold(_HELD_BYTES_PER_CONTAINER + _HELD_BYTES_PER_ITEM * values)
         return count
 
@@ -133,5 +143,5 @@ class Decoder:
         return items
 
     def _apart(self, start: int, end: int) -> "Decoder":
-        self.meter.charge(8)
+        self.meter.charge(12)
         return Decoder(self.data[start:end], self.meter, self.what, self.error, base=self.base + start)

@@ -68,6 +68,7 @@ ARGUMENT_KEYS = {
 
 _PLAIN_KERNEL_BYTES = 1 << 16
 _PLAIN_KERNEL_DEPTH = 5
+_PRINTABLE = bytes(range(0x20, 0x7F))
 
 
 @cache
@@ -128,6 +129,11 @@ class MetadataNote:
                 return None
         except ValueError:
             return None
+        # Tags and integers are about a sixth of a real kernel. More is text that takes long to print.
+        odd_bytes = len(data.translate(None, _PRINTABLE)) - len(data) // 5
+        if odd_bytes > 0:
+            meter.charge(odd_bytes // 4)
+            meter.hold(16 * odd_bytes)
         meter.hold(5 * len(data) + 100 * len(kernel))
         self._checked.add(id(kernel))
         return kernel

@@ -11,12 +11,21 @@ def text(name: bytes) -> str:
     return name.decode("utf-8", "backslashreplace")
 
 
+def paid_text(name: bytes, meter: Meter) -> str:
+    """Escaping what is not UTF-8 takes a hundred times as long as decoding."""
+    try:
+        return name.decode()
+    except UnicodeDecodeError:
+        meter.charge(2 + len(name) // 2)
+        return text(name)
+
+
 def read_name(region: Region, offset: int, size: int, what: str, meter: Meter) -> str:
     """A name of stated size, less any NUL padding."""
     region.check(offset, size, what)
     meter.limits.check("name_bytes", size, f"the length of {what}")
     meter.charge(size // 16)
-    return text(region.read(offset, size, what).rstrip(b"\0"))
+    return paid_text(region.read(offset, size, what).rstrip(b"\0"), meter)
 
 
 def read_terminated(region: Region, offset: int, what: str, meter: Meter) -> str:
@@ -35,6 +44,7 @@ class StringTable:
     def __init__(self, region: Region, what: str, meter: Meter) -> None:
         meter.limits.check("table_bytes", region.size, f"the size of {what}")
         meter.charge(region.size // 1024)
+        meter.hold(region.size)
         self.data = region.read(0, region.size, what)
         self.what = what
         self.meter = meter

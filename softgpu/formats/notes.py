@@ -86,6 +86,6 @@ def legacy_content(elf: Elf, note: RawNote) -> dict[str, Any]:
         return {"registers": [{"key": row.key, "value": row.value} for row in rows]}
     # Checked as the worst case first: a byte that is not UTF-8 becomes four characters.
     data = note.body.read(0, note.body.size, what).rstrip(b"\0")
-    elf.meter.hold(len(data) * (8 if data.isascii() else 24))
-    elf.meter.charge(len(data) // (64 if data.isascii() else 2))
+    elf.meter.hold(len(data) * (16 if data.isascii() else 32))
+    elf.meter.charge(len(data) // (32 if data.isascii() else 2))
     return {"isa_name" if kind == NoteType.amd_hsa_isa_name else "text": text(data)}

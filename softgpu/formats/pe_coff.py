@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from softgpu.errors import Malformed, Truncated, quoted
 from softgpu.formats.container import Item
-from softgpu.formats.host import Section, device_sections, is_relevant
+from softgpu.formats.host import Section, device_sections, keeps
 from softgpu.formats.kaitai import parse_at, table_stream
 from softgpu.formats.names import StringTable
 from softgpu.generated.pe_coff import PeCoff
@@ -83,7 +83,7 @@ def _relevant_sections(region: Region, budget: Budget) -> list[Section]:
         name = row.short_name
         if name.startswith(b"/") and header.ofs_symbols:
             name = strings().raw(_long_name_offset(name))
-        if is_relevant(name):
+        if keeps(name, budget):
             size = (
                 min(row.virtual_size, row.len_raw_data) if is_image and row.virtual_size else row.len_raw_data
             )

@@ -51,9 +51,10 @@ class _Scanner:
         if rest.peek(0, 4) != ELF_MAGIC:
             return bundle.bundle_at(rest, self.count, self.budget)
         elf = Elf(rest, self.budget)
-        size = elf.extent()
-        if not (elf.sections or elf.segments):
-            raise Malformed("an ELF header alone is no code object")
+        with self.budget.inside(self.budget.depth):
+            size = elf.extent()
+            if not (elf.sections or elf.segments):
+                raise Malformed("an ELF header alone is no code object")
         return Member(
             Step("entry", None, self.count), rest.offset, partial(rest.slice, 0, size, "the code object")
         ), size

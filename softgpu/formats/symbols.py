@@ -6,7 +6,7 @@ from typing import Any
 from softgpu.errors import Malformed, quoted
 from softgpu.formats.elf import ESCAPED, Elf, FileType, SectionType, SegmentType, SymbolType
 from softgpu.formats.kaitai import table_stream
-from softgpu.formats.names import StringTable, text
+from softgpu.formats.names import StringTable, paid_text
 from softgpu.generated.amdgpu_code_object import AmdgpuCodeObject
 from softgpu.generated.elf_object import ElfObject
 from softgpu.model import Symbol
@@ -86,7 +86,7 @@ class Symbols:
                 continue
             if section_index >= _FIRST_RESERVED_INDEX:
                 section_index = self._extended_index(index) if section_index == ESCAPED else _NO_SECTION
-            name = text(names.raw(row.ofs_name))
+            name = paid_text(names.raw(row.ofs_name), meter)
             meter.hold(len(name) if name.isascii() else 4 * len(name))
             symbol = Symbol(row.value, row.size, kind, section_index, loader_sees and not row.is_local)
             if symbol.exported or name not in symbols:
@@ -150,6 +150,8 @@ class Symbols:
             return {}
         elf, (symbols_index, symbols) = self.elf, self._tables[SectionType.symtab]
         table = elf.body(symbols, "the symbol table")
+        # A failure is not cached, so each kernel may come here again.
+        elf.meter.charge((len(self.primary) + len(elf.sections)) // 4)
         data_sections = {s.section_index for name, s in self.primary.items() if name.endswith(".kd")}
         targets = {}
         for section in elf.sections:

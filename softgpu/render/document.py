@@ -18,9 +18,12 @@ _UNSAFE = rb"\xc2[\x80-\x9f]|\xe2\x80[\xa8-\xae]|\xe2\x81[\xa6-\xa9]"
 
 def encode(value: Any, indent: bool = False) -> bytes:
     data = orjson.dumps(value, option=orjson.OPT_INDENT_2 if indent else 0)
-    return (
-        data if data.isascii() else re.sub(_UNSAFE, lambda match: b"\\u%04x" % ord(match[0].decode()), data)
-    )
+    if not data.isascii():
+        # One pass for each distinct character: a call for each occurrence would take minutes on a flood.
+        unsafe, position = re.compile(_UNSAFE), 0
+        while match := unsafe.search(data, position):
+            data, position = data.replace(match[0], b"\\u%04x" % ord(match[0].decode())), match.start()
+    return data
 
 
 def encode_image(indent: bool, image: Image) -> list[bytes]:
