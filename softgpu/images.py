@@ -109,17 +109,18 @@ def _read_code_object(image: Image, region: Region, request: Request, meter: Met
         wants_kernels = request.kernels_for is None or bool(
             header and header.processor in request.kernels_for
         )
-        if wants_kernels or header is None:
+        # The loader takes a V2 object's target from its ISA note, whatever the header says.
+        if wants_kernels or header is None or code.info.code_object_version == 2:
             code.read_notes()
+            image = image._replace(notes=tuple(code.notes) if code.notes or not code.errors else None)
         else:
-            code.check_size()
+            code.check_header()
         image = described()
         if rejection := _gate_on_notes(image, code, request):
-            return rejection
+            return rejection._replace(notes=None)
         if wants_kernels:
             kernels = code.read_kernels(image.target)
-            notes = tuple(code.notes) if code.notes or not code.errors else None
-            image = image._replace(elf=code.info, notes=notes, metadata=code.metadata, kernels=kernels)
+            image = image._replace(elf=code.info, metadata=code.metadata, kernels=kernels)
     except Error as error:
         return _failed(described(), [*code.errors, error])
     return _failed(image, code.errors) if code.errors else image

@@ -162,11 +162,6 @@ class External(NamedTuple):
     search_paths: tuple[str, ...]
     resolved: bool = False
 
-    @property
-    def accepted_keys(self) -> tuple[str, str]:
-        """Early kpack archives have one key for a library, with no bundle index."""
-        return self.key, self.key.rpartition("#")[0]
-
 
 class Packing(NamedTuple):
     """How a set of alternative images is stored. A size is None where the set has no bytes of its own."""

@@ -156,6 +156,8 @@ class Walk:
         identity, claim = identify(region), place.claim
         if claim and claim.is_host:
             return identity if identity == "code_object" or isinstance(identity, Container) else None
+        if claim and claim.is_foreign and identity in ("bitcode", "spirv"):
+            return "other"
         if claim and (identity is None or (isinstance(identity, Container) and identity.role == "host")):
             return "other"
         if identity is None and is_named and not self.scan:
@@ -217,7 +219,7 @@ class Walk:
     def _resolves(self, external: External, holder: Location) -> bool:
         """Compares names with those of the inputs. A path from inside a file is never opened."""
         if external.kind == "kpack":
-            return not self._survey.kpack_keys.isdisjoint(external.accepted_keys)
+            return external.key in self._survey.kpack_keys
         return (
             os.path.normpath(os.path.join(os.path.dirname(_flat_path(holder)), external.key))
             in self._survey.paths

@@ -7,7 +7,8 @@ from softgpu.analysis.lint_kernel import Fault, kernel_faults
 from softgpu.errors import quoted
 from softgpu.limits import Meter, text_bytes
 from softgpu.model import Bundle, Image
-from softgpu.target.identity import FEATURES, SIGNS, SPIRV, Target, declared_target
+from softgpu.target.identity import FEATURES, SPIRV, Target, declared_target
+from softgpu.target.matching import feature_conflict
 from softgpu.walk import Found
 
 _HSA = 64
@@ -45,13 +46,10 @@ def lint_image(image: Image, meter: Meter | None = None) -> list[Finding]:
 def _agree(header: Target, stated: Target | None, may_be_looser: bool) -> bool:
     if stated is None or stated.processor != header.processor:
         return False
+    actual, claimed = header.stated, stated.stated
     for name in FEATURES:
-        actual, claimed = getattr(header, name), getattr(stated, name)
-        if (
-            actual is not None
-            and SIGNS.get(actual) != SIGNS.get(claimed)
-            and (claimed in SIGNS or not may_be_looser)
-        ):
+        differs = getattr(header, name) is not None and actual.get(name) != claimed.get(name)
+        if differs and (name in claimed or not may_be_looser):
             return False
     return True
 
@@ -114,7 +112,7 @@ class BundleLinter:
     def __init__(self) -> None:
         self._bundle: Bundle | None = None
         self._ids: set[object] = set()
-        self._first_of: dict[str, Target] = {}
+        self._by_processor: dict[str, list[Target]] = {}
 
     def add(self, found: Found) -> Iterator[Finding]:
         if (
@@ -123,7 +121,7 @@ class BundleLinter:
         ):
             return
         if found.bundle is not self._bundle:
-            self._bundle, self._ids, self._first_of = found.bundle, set(), {}
+            self._bundle, self._ids, self._by_processor = found.bundle, set(), {}
         entry_id, target = found.claim.entry_id, found.claim.target
         identity = (entry_id.partition("-")[0], target) if target else entry_id
         if identity in self._ids:
@@ -131,11 +129,12 @@ class BundleLinter:
                 "duplicate-entry", f"the bundle has more than one entry {quoted(entry_id)}", found.location
             )
         self._ids.add(identity)
-        if target:
-            first = self._first_of.setdefault(target.processor, target)
-            for name in FEATURES:
-                if (getattr(first, name) in SIGNS) != (getattr(target, name) in SIGNS):
-                    message = (
-                        f"the bundle has both {first} and {target}: one states {name}, and the other does not"
-                    )
-                    yield Finding("mixed-any-feature", message, found.location)
+        if target is None or target in (siblings := self._by_processor.setdefault(target.processor, [])):
+            return
+        # Clang allows the mix where another feature keeps the entries apart.
+        for other in siblings:
+            if other.stated.keys() != target.stated.keys() and not feature_conflict(other, target):
+                message = f"the bundle has both {other} and {target}, which can match the same device"
+                yield Finding("mixed-any-feature", message, found.location)
+                break
+        siblings.append(target)

@@ -158,7 +158,8 @@ def _register_faults(kernel: Kernel, descriptor: Descriptor, allocated: int) -> 
                 "accum-offset",
                 f"AGPRs start at register {first_agpr}, but the descriptor allocates {allocated}",
             )
-        elif agprs and vgprs is not None and first_agpr + agprs != vgprs:
+        # The field cannot say 0, so that a kernel with only AGPRs has them start at 4.
+        elif agprs and vgprs not in (None, first_agpr + agprs) and (first_agpr, vgprs) != (4, agprs):
             yield "accum-offset", f"{agprs} AGPRs start at register {first_agpr}, but .vgpr_count is {vgprs}"
 
     enabled = sum(cost for name, cost in _USER_SGPR_COSTS.items() if descriptor.kernel_code_properties[name])

@@ -78,13 +78,28 @@ def _agprs_beyond_accum_offset(kernel: Kernel) -> int | None:
     return int(max(kernel.vgpr_count - (field + 1) * 4, 0))
 
 
+def _legacy_metadata(kernel: Kernel) -> dict[str, int]:
+    """Before V3 the figures that a note now gives were in `amd_kernel_code_t`."""
+    descriptor = kernel.descriptor
+    if not (descriptor and (code := descriptor.amd_kernel_code)):
+        return {}
+    return {
+        ".vgpr_count": code["workitem_vgpr_count"],
+        ".sgpr_count": code["wavefront_sgpr_count"],
+        ".private_segment_fixed_size": descriptor.private_segment_fixed_size,
+        ".group_segment_fixed_size": descriptor.group_segment_fixed_size,
+        ".kernarg_segment_size": descriptor.kernarg_size,
+        **({".wavefront_size": 1 << code["wavefront_size"]} if code["wavefront_size"] in (5, 6) else {}),
+    }
+
+
 def rows_of(image: Image) -> list[Row]:
     """The names stay mangled here: demangling needs a process of its own."""
     target, profile = (image.target.id, image.target.profile) if image.target else (None, None)
     layouts: dict[bytes, bytes] = {}
     rows = []
     for kernel in image.kernels or ():
-        metadata, args = kernel.metadata or {}, None
+        metadata, args = kernel.metadata or _legacy_metadata(kernel), None
         if kernel.metadata is not None:
             args = orjson.dumps(metadata.get(".args", ()))
             args = layouts.setdefault(args, args)

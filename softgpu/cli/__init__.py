@@ -51,6 +51,14 @@ exit status: 0 yes, {NO} no, {USAGE} wrong usage, {INCOMPLETE} the answer is inc
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
 
 
+def _mistyped_command(arguments: Sequence[str]) -> str | None:
+    if len(arguments) < 2 or not arguments[0].isalpha() or os.path.lexists(arguments[0]):
+        return None
+    from difflib import get_close_matches
+
+    return next(iter(get_close_matches(arguments[0].lower(), COMMANDS)), None)
+
+
 def run(arguments: Sequence[str]) -> int:
     if not arguments or arguments[0] in ("-h", "--help", "help"):
         (sys.stdout if arguments else sys.stderr).write(HELP)
@@ -59,6 +67,12 @@ def run(arguments: Sequence[str]) -> int:
         say(f"{PROGRAM} {__version__}")
         return YES
     name, rest = (arguments[0], arguments[1:]) if arguments[0] in COMMANDS else ("inspect", arguments)
+    if rest is arguments and (meant := _mistyped_command(arguments)):
+        say(
+            f"{PROGRAM}: error: {arguments[0]!r} is no command and no file; did you mean {meant}?",
+            file=sys.stderr,
+        )
+        return USAGE
     command = import_module(f"softgpu.cli.{name}")
     parser = Parser(name, COMMANDS[name], command.EXAMPLES)
     command.add_options(parser)

@@ -3,7 +3,8 @@
 import argparse
 import sys
 
-from softgpu.analysis.check import Inventory, candidate_of
+from softgpu.analysis.check import Inventory
+from softgpu.analysis.selection import candidate_of
 from softgpu.cli.options import Parser, UsageError, parse_targets
 from softgpu.cli.session import Session
 from softgpu.limits import location_bytes

@@ -22,7 +22,6 @@ _ENTRY_STEPS = 15
 _HELD_BYTES_PER_ENTRY = 200
 # HIP cannot know a plain bundle's size, and hands comgr this much of it (hip_fatbin.cpp).
 _TABLE_BYTES_THAT_HIP_READS = 4096
-_HIP_KINDS = ("hip-", "hipv4-", "hcc-")
 
 
 def start_patterns() -> list[re.Pattern[bytes]]:
@@ -40,7 +39,6 @@ class _Entry(NamedTuple):
     id: str
     offset: int
     size: int
-    row_end: int
 
 
 class _Table(NamedTuple):
@@ -64,7 +62,7 @@ def _read_table(region: Region, budget: Budget) -> _Table:
         offset = stream.pos() + row.len_id
         budget.limits.check("directory_bytes", offset, "the size of the bundle's table")
         stream.seek(offset)
-        entries.append(_Entry(name, row.ofs_body, row.len_body, offset))
+        entries.append(_Entry(name, row.ofs_body, row.len_body))
     return _Table(entries, offset)
 
 
@@ -78,16 +76,22 @@ def _open_entry(region: Region, entry: _Entry, table_end: int) -> Region:
     )
 
 
+def _obstacle(entry: _Entry, table: _Table, packing: Packing) -> str | None:
+    """Why HIP would pass over an entry (hip_fatbin.cpp, comgr-metadata.cpp)."""
+    if not packing.compression and table.end > _TABLE_BYTES_THAT_HIP_READS:
+        return (
+            f"HIP gives up on a plain bundle whose table is longer than {_TABLE_BYTES_THAT_HIP_READS} bytes"
+        )
+    if not entry.id.startswith(("hip-", "hipv4-") if packing.compression else ("hip-", "hipv4-", "hcc-")):
+        return "HIP reads only entries of kind hip or hipv4, and hcc in a plain bundle"
+    return None if entry.size else "the entry is empty"
+
+
 def _entries(table: _Table, packing: Packing, region: Region, budget: Budget) -> Iterator[Item]:
     budget.hold(len(table.entries) * _HELD_BYTES_PER_ENTRY + table.end)
     yield packing
     for index, entry in enumerate(table.entries):
-        obstacle = None
-        if not entry.id.startswith(_HIP_KINDS):
-            obstacle = "HIP reads only entries of kind hip, hipv4 or hcc"
-        elif not packing.compression and entry.row_end > _TABLE_BYTES_THAT_HIP_READS:
-            obstacle = f"HIP reads only the first {_TABLE_BYTES_THAT_HIP_READS} bytes of a bundle's table"
-        claim = Claim(entry.id, declared_target(entry.id), obstacle)
+        claim = Claim(entry.id, declared_target(entry.id), _obstacle(entry, table, packing))
         if entry.size or not claim.is_host:
             opener = partial(_open_entry, region, entry, table.end)
             yield Member(Step("entry", entry.id, index), region.place(entry.offset), opener, claim=claim)

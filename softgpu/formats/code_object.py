@@ -16,7 +16,7 @@ from softgpu.generated.amdgpu_code_object import AmdgpuCodeObject
 from softgpu.limits import Meter
 from softgpu.model import ElfInfo, Kernel, Metadata, Note
 from softgpu.region import Region
-from softgpu.target.identity import Feature, Target, declared_target
+from softgpu.target.identity import Feature, Target, declared_target, legacy_isa_name
 from softgpu.target.processors import BY_MACHINE, FIRST_AMDGCN_MACHINE, UNKNOWN_GENERATION
 
 T = TypeVar("T")
@@ -38,21 +38,25 @@ def _describe(
 ) -> tuple[ElfInfo, Target | None]:
     is_v4_layout = os_abi == HSA and abi_version >= 2
     flags = AmdgpuCodeObject.AmdgpuFlags(word, is_v4_layout, stream_of(b""))
-    processor = BY_MACHINE.get(flags.machine)
+    # V2 as documented has no machine number, only the bits 1 for xnack and 2 for a trap handler.
+    machine = (
+        0 if os_abi == HSA and abi_version == 0 and flags.machine < FIRST_AMDGCN_MACHINE else flags.machine
+    )
+    processor = BY_MACHINE.get(machine)
 
     # The format names are those of LLVM review D17144.
     if is_64 and is_le and os_abi == HSA:
         name, arch = "ELF64-amdgpu-hsacobj", "amdgcn"
     else:
         name = "ELF64-amdgpu" if is_64 else "ELF32-amdgpu"
-        arch = "amdgcn" if flags.machine >= FIRST_AMDGCN_MACHINE else "r600"
+        arch = "amdgcn" if machine >= FIRST_AMDGCN_MACHINE else "r600"
     # ABI version 0 is V1 or V2, and only V2 names a processor here.
-    is_known = os_abi == HSA and abi_version + 2 <= _LATEST_VERSION and (abi_version or flags.machine)
+    is_known = os_abi == HSA and abi_version + 2 <= _LATEST_VERSION and (abi_version or machine)
     version = abi_version + 2 if is_known else None
     generic_version = flags.generic_version if is_v4_layout and abi_version >= 4 else None
     has_arch = processor or name.endswith("hsacobj")
     info = ElfInfo(
-        name, arch if has_arch else None, version, os_abi, file_type, word, flags.machine, generic_version
+        name, arch if has_arch else None, version, os_abi, file_type, word, machine, generic_version
     )
 
     if processor is None:
@@ -102,8 +106,14 @@ class CodeObject:
             self._report(error)
             return None
 
-    def check_size(self) -> None:
+    def check_header(self) -> None:
         self._attempt(self.elf.check_table_fits)
+        self._check_abi_version()
+
+    def _check_abi_version(self) -> None:
+        if self.info.os_abi == HSA and self.elf.root.abi_version + 2 > _LATEST_VERSION:
+            found = f"EI_ABIVERSION is {self.elf.root.abi_version}"
+            self._report(Unsupported(f"{found}, expected at most 4; the rest is read as code object V6"))
 
     def read_notes(self) -> None:
         self._has_sections = bool(self._attempt(lambda: self.elf.sections))
@@ -144,9 +154,7 @@ class CodeObject:
         if kind == NoteType.amd_hsa_code_object_version and content["major_version"] in (1, 2):
             self.info = self.info._replace(code_object_version=content["major_version"])
         elif kind == NoteType.amd_hsa_isa_version and not self.info.machine:
-            self.noted_targets.append(
-                "AMD:AMDGPU:{major_version}:{minor_version}:{stepping}".format_map(content)
-            )
+            self.noted_targets.append(legacy_isa_name(content))
 
     def target(self, entry_target: Target | None) -> Target | None:
         """The header's target. What it cannot tell comes from the notes, or else the entry ID."""
@@ -169,10 +177,8 @@ class CodeObject:
         if self.info.os_abi != PAL:
             for note in self._metadata_notes:
                 described += self._attempt(note.checked_kernels) or ()
-        if self.info.os_abi == HSA and elf.root.abi_version + 2 > _LATEST_VERSION:
-            found = f"EI_ABIVERSION is {elf.root.abi_version}"
-            self._report(Unsupported(f"{found}, expected at most 4; the rest is read as code object V6"))
-        elif version and version >= 3 and not self._metadata_notes and not self.errors:
+        self._check_abi_version()
+        if version and version >= 3 and not self._metadata_notes and not self.errors:
             self._report(
                 NoteNotFound(f"code object V{version} must have an NT_AMDGPU_METADATA note, and has none")
             )

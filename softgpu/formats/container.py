@@ -21,6 +21,13 @@ class Claim(NamedTuple):
     target: Target | None
     # Why HIP would pass over this entry whatever the device.
     obstacle: str | None = None
+    triple: str | None = None
+
+    @property
+    def is_foreign(self) -> bool:
+        """For another vendor's GPU."""
+        stated = self.triple or self.entry_id
+        return self.target is None and stated is not None and "amd" not in stated
 
     @property
     def is_host(self) -> bool:

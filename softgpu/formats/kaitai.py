@@ -6,7 +6,7 @@ from typing import IO, Any
 
 import kaitaistruct
 
-from softgpu.errors import Error, Malformed, Truncated, quoted
+from softgpu.errors import Error, Malformed, Truncated, Unsupported, quoted
 from softgpu.limits import Meter
 from softgpu.region import Region
 
@@ -95,10 +95,13 @@ def _translated(what: str, error: Exception) -> Error:
         return Truncated(f"the data ends inside {what}")
     if not isinstance(error, kaitaistruct.ValidationFailedError):
         return Malformed(f"{what}: {error}")
-    found = f"{what}: {_failed_field(error)} is {quoted(error.actual)}"
+    field = _failed_field(error)
+    found = f"{what}: {field} is {quoted(error.actual)}"
     if isinstance(error, kaitaistruct.ValidationGreaterThanError):
         # Every `max` in the records that we parse comes from the size of the data.
         return Truncated(f"{found}, but the data has room for at most {error.max}")
+    if field == "version":
+        return Unsupported(f"{found}, which this release does not know")
     if isinstance(error, kaitaistruct.ValidationLessThanError):
         return Malformed(f"{found}, expected at least {error.min}")
     if isinstance(error, kaitaistruct.ValidationNotEqualError):

@@ -13,7 +13,7 @@ from softgpu.generated.kpack_archive import KpackArchive
 from softgpu.limits import Budget
 from softgpu.model import External, Packing
 from softgpu.region import Region
-from softgpu.target.identity import declared_target
+from softgpu.target.identity import SPIRV, declared_target
 
 T = TypeVar("T")
 _HEADER_BYTES = 16
@@ -74,17 +74,22 @@ def _open_frame(frames: list[Region], budget: Budget, entry: Any) -> Region:
     return image
 
 
+def _claim(name: str, listed: set[str]) -> Claim:
+    """With what makes kpack's loader pass over an entry (loader.cpp, hip_fatbin.cpp)."""
+    target, obstacle = declared_target(name), None
+    if target and target.selector == SPIRV:
+        obstacle = "HIP does not look for SPIR-V in a kpack archive"
+    elif name not in listed:
+        obstacle = "the archive's gfx_arches does not list it"
+    return Claim(name, target, obstacle)
+
+
 def _entries(
-    packing: Packing, opener: Callable[[Any], Region], targets: dict[str, Any], *_: Any
+    packing: Packing, opener: Callable[[Any], Region], targets: dict[str, Any], listed: set[str], *_: Any
 ) -> Iterator[Item]:
     yield packing
-    for index, (target, entry) in enumerate(targets.items()):
-        yield Member(
-            Step("entry", target, index),
-            None,
-            partial(opener, entry),
-            claim=Claim(target, declared_target(target)),
-        )
+    for index, (name, entry) in enumerate(targets.items()):
+        yield Member(Step("entry", name, index), None, partial(opener, entry), claim=_claim(name, listed))
 
 
 def _stated_size(entry: Any) -> int:
@@ -113,6 +118,8 @@ def members(region: Region, budget: Budget) -> Iterator[Item]:
     else:
         raise Unsupported(f"the compression scheme is {quoted(scheme)}, expected 'none' or 'zstd-per-kernel'")
     contents = _field(table, "toc", dict)
+    arches = _field(table, "gfx_arches", list) if "gfx_arches" in table else []
+    listed = {name for name in arches if type(name) is str}
     for index, key in enumerate(contents):
         targets = _field(contents, key, dict)
         size = sum(map(_stated_size, targets.values()))
@@ -126,7 +133,7 @@ def members(region: Region, budget: Budget) -> Iterator[Item]:
             Step("bundle", key, index),
             region.offset,
             partial(region.slice, 0, 0, "a key"),
-            partial(_entries, packing, opener, targets),
+            partial(_entries, packing, opener, targets, listed),
         )
 
 

@@ -54,7 +54,7 @@ def _entries(header: Any, region: Region, budget: Budget) -> Iterator[Item]:
             Step("entry", arch or None, index),
             region.place(entry.ofs_image),
             opener,
-            claim=Claim(None, target),
+            claim=Claim(None, target, triple=triple or None),
         )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any, NamedTuple
 
-from softgpu.errors import Malformed, Truncated, quoted
+from softgpu.errors import Malformed, Truncated, Unsupported, quoted
 from softgpu.formats.container import Item
 from softgpu.formats.host import Section, device_sections, keeps
 from softgpu.formats.kaitai import parse_at, table_stream
@@ -42,7 +42,7 @@ def recognises(region: Region) -> bool:
     start = region.peek(0, 2)
     try:
         layout = _layout(region)
-    except Malformed:
+    except (Malformed, Unsupported):
         return False
     except Truncated:
         if start == b"MZ" and region.size >= 64:

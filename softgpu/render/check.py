@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 
-from softgpu.analysis.check import Coverage, Result
+from softgpu.analysis.check import Result
+from softgpu.analysis.selection import Coverage
 from softgpu.analysis.sizes import sorted_targets
 from softgpu.errors import Location
 from softgpu.render.records import Record, location_record
@@ -41,10 +42,17 @@ def offload_arch(result: Result) -> str | None:
     lacking = [coverage for coverage in result.lacking if coverage.match == "missing"]
     if all("cannot be loaded" in (coverage.reason or "") for coverage in lacking):
         return None
-    # Clang refuses to mix `any` with `on` or `off` for one processor.
+    # A build must state the same features for a processor in every entry.
     present = (declared_target(target) for coverage in lacking for target in coverage.available)
-    states_features = any(target and target.processor == device.processor for target in present)
-    return device._replace(selector=device.processor).id if states_features else device.processor
+    in_use = {
+        name
+        for target in present
+        if target and target.processor == device.processor
+        for name in target.stated
+    }
+    return device.processor + "".join(
+        f":{name}{sign}" for name, sign in device.stated.items() if name in in_use
+    )
 
 
 def result_record(result: Result) -> Record:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from softgpu.errors import UnsupportedTarget, quoted
-from softgpu.target.processors import BY_SELECTOR, PROCESSORS, Processor
+from softgpu.target.processors import BY_SELECTOR, GFX125, PROCESSORS, Processor
 
 Feature = Literal["any", "unsupported", "off", "on"]
 FEATURES = ("sramecc", "xnack")
@@ -60,10 +60,19 @@ class Target(NamedTuple):
         return self.profile.wavefront_size if self.profile else None
 
     @property
+    def stated(self) -> dict[str, str]:
+        """The sign of each feature that is on or off.
+
+        gfx125x has none to choose, whatever its ELF flags and its agents' ISA names say; ROCr drops them.
+        """
+        if self.profile and self.profile.generation == GFX125:
+            return {}
+        return {name: SIGNS[state] for name in FEATURES if (state := getattr(self, name)) in SIGNS}
+
+    @property
     def id(self) -> str:
-        """The canonical target ID, which omits a feature that is not on or off."""
-        stated = ((name, getattr(self, name)) for name in FEATURES)
-        return self.selector + "".join(f":{name}{SIGNS[state]}" for name, state in stated if state in SIGNS)
+        """The canonical target ID."""
+        return self.selector + "".join(f":{name}{sign}" for name, sign in self.stated.items())
 
     def __str__(self) -> str:
         return self.id
@@ -71,6 +80,10 @@ class Target(NamedTuple):
 
 def with_features(target: Target, states: Mapping[str, Feature]) -> Target:
     return Target(target.selector, states.get("xnack", target.xnack), states.get("sramecc", target.sramecc))
+
+
+def legacy_isa_name(isa_version_note: Mapping[str, object]) -> str:
+    return "AMD:AMDGPU:{major_version}:{minor_version}:{stepping}".format_map(isa_version_note)
 
 
 def _split(text: str) -> tuple[str, str, list[str]]:
@@ -129,6 +142,8 @@ def parse_target(text: str, asic_revision: int | None = None) -> Target:
         raise UnsupportedTarget(
             f"unknown processor {quoted(selector or text)}; {_nearest_processor(selector)}"
         )
+    if prefix and profile and profile.generation == GFX125:
+        features = [feature for feature in features if feature[:-1] not in FEATURES]
     _check_features(selector, features, profile.features if profile else ())
     if profile and profile.revisions and asic_revision is not None:
         if not 0 <= asic_revision < len(profile.revisions):

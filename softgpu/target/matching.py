@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from softgpu.target.identity import FEATURES, SIGNS, SPIRV, Target, parse_target
+from softgpu.target.identity import SPIRV, Target, parse_target
 
 Match = Literal["native", "generic", "jit"]
 # HIP's order of preference.
@@ -25,10 +25,10 @@ class Compatibility(NamedTuple):
 
 
 def feature_conflict(code: Target, device: Target) -> str | None:
-    for name in FEATURES:
-        needed, given = getattr(code, name), getattr(device, name)
-        if needed in SIGNS and given in SIGNS and needed != given:
-            return f"{code} needs {name}{SIGNS[needed]}, and the device has {name}{SIGNS[given]}"
+    given = device.stated
+    for name, sign in code.stated.items():
+        if given.get(name, sign) != sign:
+            return f"{code} needs {name}{sign}, and the device has {name}{given[name]}"
     return None
 
 
@@ -38,7 +38,7 @@ def compatibility(code: Target | str, device: Target | str) -> Compatibility:
     device = parse_target(device) if isinstance(device, str) else device
     if code.selector == SPIRV:
         return Compatibility("jit")
-    # A0 silicon needs workarounds that generic code does not have.
+    # IREE gives A0 silicon no generic fallback. HIP has no rule for it, so the cautious one stands.
     family = device.profile.generic if device.profile and device.kind == "exact" else None
     if code.selector not in (device.selector, family):
         relation = "does not cover" if code.kind == "generic" else "is not"
@@ -46,10 +46,9 @@ def compatibility(code: Target | str, device: Target | str) -> Compatibility:
     if conflict := feature_conflict(code, device):
         return Compatibility(None, reason=conflict)
     conditions = []
-    for name in FEATURES:
-        needed, given = getattr(code, name), getattr(device, name)
-        if needed == "on" and given == "unsupported":
+    for name, sign in code.stated.items():
+        if sign == "+" and getattr(device, name) == "unsupported":
             return Compatibility(None, reason=f"{code} needs {name}+, which {device.selector} does not have")
-        if needed in SIGNS and given in ("any", None):
-            conditions.append(f"needs {name}{SIGNS[needed]}")
+        if getattr(device, name) in ("any", None):
+            conditions.append(f"needs {name}{sign}")
     return Compatibility("native" if code.selector == device.selector else "generic", tuple(conditions))
