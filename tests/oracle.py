@@ -76,7 +76,7 @@ def read_symbols(path):
 def unbundle(data, folder):
     """Cuts at each bundle's magic, since the bundler reads only the first, and has it write the entries."""
     starts = [match.start() for match in BUNDLE_START.finditer(data)]
-    for start, end in zip(starts, [*starts[1:], len(data)], strict=False):
+    for number, (start, end) in enumerate(zip(starts, [*starts[1:], len(data)], strict=False)):
         if data.startswith(b"CCOB\x03", start):  # The bundler takes the padding for part of the stream.
             end = start + int.from_bytes(data[start + 8 : start + 16], "little")
         source = Path(folder, "bundle")
@@ -88,7 +88,7 @@ def unbundle(data, folder):
             if not name.startswith("host-")
         ]
         for name in sorted(ids):
-            output = Path(folder, f"image{len(os.listdir(folder))}")
+            output = Path(folder, f"{number}.{name}")
             run("clang-offload-bundler", "--unbundle", *common, f"--targets={name}", f"--output={output}")
             yield output
 

@@ -1,0 +1,73 @@
+"""Holds the estimate against the `; Occupancy:` that LLVM 22 prints for the same kernels."""
+
+import random
+import re
+
+import pytest
+
+import softgpu
+from softgpu.analysis.occupancy import estimate_occupancy
+from softgpu.target.processors import GFX8, GFX10, GFX125, PROCESSORS
+from tests import build, oracle
+
+MODES = [
+    pytest.param(processor, features, id=f"{processor.name}{features}")
+    for processor in PROCESSORS.values()
+    if processor.source == "llvm-22" and processor.max_waves
+    for features in (["", "+wavefrontsize64", "+cumode"] if GFX10 <= processor.generation < GFX125 else [""])
+]
+
+
+def random_kernel(number, processor, choose):
+    size = choose.choice([32, 64, 96, 128, 192, 256, 320, 512, 1024])
+    vgprs = choose.randrange(1, 255 if size <= 256 else 60)
+    sgprs = choose.randrange(1, 90 if processor.generation >= GFX8 else 98)
+    lds = choose.choice([4, 4, choose.randrange(4, 8192), choose.randrange(4, processor.max_lds_bytes)])
+    # The smallest size is not recorded unless it is the only one.
+    smallest, required = choose.choice(
+        [(1, ""), (size, f"!reqd_work_group_size !{{i32 {size}, i32 1, i32 1}}")]
+    )
+    return f"""
+@lds{number} = internal addrspace(3) global [{lds} x i8] poison
+define amdgpu_kernel void @k{number}() "amdgpu-flat-work-group-size"="{smallest},{size}" {required} {{
+  store volatile i8 1, ptr addrspace(3) @lds{number}
+  call void asm sideeffect "", "~{{v{vgprs}}},~{{s{sgprs}}}"()
+  ret void
+}}"""
+
+
+@pytest.mark.parametrize(("processor", "features"), MODES)
+def test_the_estimate_is_llvms_figure(processor, features, tmp_path):
+    choose = random.Random(processor.name + features)
+    source = "".join(random_kernel(number, processor, choose) for number in range(30))
+    options = [
+        "-mtriple=amdgcn-amd-amdhsa",
+        f"-mcpu={processor.name}",
+        f"-mattr={features}",
+        "--amdhsa-code-object-version=6",
+    ]
+    expected = [
+        int(waves) for waves in re.findall(r"; Occupancy: (\d+)", oracle.run("llc", *options, input=source))
+    ]
+    oracle.run("llc", *options, "-filetype=obj", "-o", tmp_path / "k.o", input=source)
+    (image,) = softgpu.read(tmp_path / "k.o")
+    assert len(expected) == 30
+    assert [estimate_occupancy(kernel, processor).waves for kernel in image.kernels] == expected
+
+
+@pytest.mark.parametrize(
+    ("keys", "expected"),
+    [
+        ({}, (10, "none")),
+        ({"vgpr_count": 128}, (2, "vgpr")),
+        ({"sgpr_count": 96}, (8, "sgpr")),
+        ({"group_segment_fixed_size": 32768}, (2, "lds")),
+        ({"reqd_workgroup_size": [1024, 1, 1], "max_flat_workgroup_size": 1024}, (8, "workgroup")),
+    ],
+)
+def test_what_limits_it(keys, expected):
+    (image,) = softgpu.read(
+        build.with_note(build.metadata(build.kernel(wavefront_size=64, **keys)), flags=build.GFX906)
+    )
+    occupancy = estimate_occupancy(image.kernels[0], image.target.profile)
+    assert (occupancy.waves, occupancy.limiter) == expected

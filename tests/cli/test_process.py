@@ -1,0 +1,145 @@
+"""What only a real process shows: terminals, pipes, signals and workers."""
+
+import os
+import re
+import signal
+import subprocess
+import sys
+
+import pytest
+
+import softgpu
+from softgpu.cli import COMMANDS
+from tests import build
+from tests.support import COMMAND, FIXTURES, fixture, run
+
+WITH_SPAWN = (
+    "import multiprocessing, softgpu.cli; multiprocessing.set_start_method('spawn'); softgpu.cli.main()"
+)
+COLOUR = re.compile(rb"\x1b\[[0-9;]*3[0-7]m")
+
+
+@pytest.fixture(scope="module")
+def large(tmp_path_factory):
+    """Enough work to start the workers, in every kind of store, with damage along the way."""
+    folder = tmp_path_factory.mktemp("large")
+    code = build.code_object(*(build.kernel(f"_Z2k{n % 10}ILi{n}EEvv") for n in range(40)))
+    bundle = build.bundle((build.HIP + "gfx1201", code), (build.HIP + "gfx942", fixture("hand_gfx942.hsaco")))
+    (folder / "a.so").write_bytes(build.host((bundle + build.ccob(bundle)) * 80))
+    (folder / "b.whl").write_bytes(
+        build.zip_file({f"{n}.so": code[: None if n % 7 else 500] for n in range(120)})
+    )
+    return folder
+
+
+def output(*arguments, command=COMMAND):
+    process = subprocess.run([*command, *map(str, arguments)], capture_output=True, timeout=120, check=False)
+    return process.returncode, process.stdout, process.stderr
+
+
+@pytest.mark.parametrize(
+    "arguments", [["inspect"], ["kernels", "--format", "json"], ["inspect", "--limit", "work=200000"]]
+)
+def test_any_number_of_jobs_prints_the_same(large, arguments):
+    alone = output(*arguments, large, "--jobs", 1)
+    assert alone[0] == 3
+    assert (b"limit work=" in alone[2]) == ("--limit" in arguments)
+    assert output(*arguments, large, "--jobs", 3) == alone
+    assert output(*arguments, large, "--jobs", 2, command=[sys.executable, "-c", WITH_SPAWN]) == alone
+
+
+def test_only_large_inputs_start_workers(large):
+    def imports(*arguments):
+        return output(*arguments, "--jobs", 2, command=[sys.executable, "-X", "importtime", *COMMAND[1:]])[2]
+
+    assert b"multiprocessing" in imports(large)
+    small = imports(FIXTURES["v6_gfx1201.hsaco"])
+    assert not re.search(rb"\| +(multiprocessing|rich|jinja2|jsonschema|zipfile)\n", small)
+
+
+def test_a_closed_pipe_ends_quietly(large):
+    with subprocess.Popen(
+        [*COMMAND, large / "a.so"], stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    ) as process:
+        process.stdout.read(10)
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait(60)) == (b"", 141)
+
+
+def test_ctrl_c_ends_quietly(large):
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "start_new_session": True}
+    restore = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # noqa: E731  # A background job inherits SIG_IGN.
+    with subprocess.Popen(
+        [*COMMAND, large / "a.so", "--jobs", "2"], preexec_fn=restore, **options
+    ) as process:
+        process.stdout.read(4_000_000)
+        os.killpg(process.pid, signal.SIGINT)
+        assert (process.communicate(timeout=60)[1], process.returncode) == (b"", 130)
+
+
+def on_terminal(command, stream, **environment):
+    controller, terminal = os.openpty()
+    inherited = {key: value for key, value in os.environ.items() if "COLOR" not in key}
+    streams = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, stream: terminal}
+    with subprocess.Popen(command, env=inherited | {"TERM": "xterm"} | environment, **streams):
+        os.close(terminal)
+        shown = b""
+        try:
+            while chunk := os.read(controller, 65536):
+                shown += chunk
+        except OSError:  # How Linux says that the other end has closed.
+            pass
+    os.close(controller)
+    return shown
+
+
+def test_colour_only_on_a_terminal_that_wants_it():
+    command = [*COMMAND, "check", FIXTURES["libfat.so"], "--device", "gfx1201"]
+    assert COLOUR.search(on_terminal(command, "stdout"))
+    assert not COLOUR.search(on_terminal(command, "stdout", NO_COLOR="1"))
+    assert b"\x1b" not in output(command=command)[1]
+
+
+def test_markup_in_a_name_stays_text_on_a_terminal(save):
+    path = save(build.code_object(build.kernel("[/bold]:smile:\x1b]0;x\x07"), fields={"lds": 4}))
+    assert rb"[/bold]:smile:\x1b]0;x\x07" in on_terminal([*COMMAND, "lint", path], "stdout")
+
+
+def test_long_work_shows_progress(large):
+    eager = "from softgpu.cli import main, progress; progress._SECONDS_BEFORE_PROGRESS = 0; main()"
+    assert b"0:00:0" in on_terminal([sys.executable, "-c", eager, "ls", large / "a.so"], "stderr")
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_help_has_examples(command):
+    result = run(command, "--help")
+    assert (result.status, "examples:\n  softgpu-ksy " in result.out, command in run("--help").out) == (
+        0,
+        True,
+        True,
+    )
+
+
+def test_version():
+    assert run("--version").out == f"softgpu-ksy {softgpu.__version__}\n"
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "",
+        "ls",
+        "kernel x",
+        "x --jobs 0",
+        "x --target gfx12010",
+        "x --limit size=1",
+        "x --limit depth=lots",
+        "check x",
+        "diff x",
+        "x --format csv",
+    ],
+)
+def test_wrong_usage(arguments):
+    result = run(*arguments.split())
+    assert (result.status, result.out) == (2, "")
+    assert result.err
