@@ -16,6 +16,7 @@ from softgpu.cli.output import write_file
 from softgpu.cli.session import Session
 from softgpu.images import admits
 from softgpu.inputs import STANDARD_INPUT, display_name
+from softgpu.limits import location_bytes, text_bytes
 from softgpu.model import Bundle, Image
 from softgpu.pipeline import Done, Finish
 from softgpu.render.html import DOCTYPE, FileCoverage, Report, render_page
@@ -25,7 +26,7 @@ from softgpu.target.identity import declared_target
 EXAMPLES = ("report package.whl -o report.html", "report /opt/rocm/lib --target gfx942 -o gfx942.html")
 _STANDARD_OUTPUT = "-"
 # An image may add a file, a target and a cell of the matrix.
-_HELD_BYTES_PER_IMAGE = 3000
+_HELD_BYTES_PER_IMAGE = 2000
 _HELD_BYTES_PER_FINDING = 400
 _HELD_BYTES_PER_ERROR = 3000
 
@@ -39,9 +40,7 @@ def add_options(parser: Parser) -> None:
 
 
 def _list_and_lint(image: Image) -> Listed:
-    target, rows, _ = list_image(image)
-    # The page does not show the symbol, and nothing counts its length against the memory limit.
-    return Listed(target, [row._replace(symbol=None) for row in rows], lint_image(image))
+    return list_image(image)._replace(extra=lint_image(image))
 
 
 class _ReportSession(Session):
@@ -61,7 +60,7 @@ class _ReportSession(Session):
     def read(self, finish: Finish, kernels_for: frozenset[str] | None = None, **_: Any) -> Iterator[Done]:
         for done in super().read(finish, kernels_for, whole_images=True):
             location = done.found.location
-            self.hold(_HELD_BYTES_PER_IMAGE + 4 * len(str(location)), location)
+            self.hold(_HELD_BYTES_PER_IMAGE + location_bytes(location) // 4, location)
             if not done.found.external:
                 self._cover(done)
             if done.outcome.status != "rejected":
@@ -88,9 +87,9 @@ class _ReportSession(Session):
         # With `whole_images` the session leaves an image's errors to its caller.
         for error in done.outcome.errors:
             self.errors.append(error)
-            self.hold(_HELD_BYTES_PER_ERROR + 4 * len(str(error)), location)
+            self.hold(_HELD_BYTES_PER_ERROR + text_bytes(error.message), location)
         for finding in (*self._bundle_linter.add(done.found), *done.outcome.product.extra):
-            size = _HELD_BYTES_PER_FINDING + 4 * (len(finding.message) + len(finding.kernel or ""))
+            size = _HELD_BYTES_PER_FINDING + text_bytes(finding.message + (finding.kernel or ""))
             if not self.hold(size, location):
                 break
             self.report.findings.append(finding)

@@ -26,6 +26,9 @@ Key = TypeVar("Key", bound=Hashable)
 DOCTYPE = b"<!doctype html>"
 _SCRIPTS = ("elements.js", "coverage.js", "charts.js", "details.js", "kernels.js", "faults.js", "main.js")
 _LONGEST_TEXT = 1 << 16
+# A browser parses the data as one string, and Chromium's longest has 2**29 characters.
+_ROOM_FOR_TEXT = 1 << 27
+_LONGEST_TEXT_WITHOUT_ROOM = 120
 _MOST_SLOTS = 2048
 _LARGEST_EXACT_DOUBLE = 1 << 53
 _NUMBER_COLUMNS = (
@@ -74,12 +77,20 @@ class Report:
     findings: list[Finding] = field(default_factory=list)
 
 
-def _shown(value: object) -> str:
-    """With control and bidirectional characters spelled out, so that they cannot disguise a name."""
-    text = str(value)
-    excess = len(text) - _LONGEST_TEXT
-    rest = f"... ({count(excess, 'more character')})" if excess > 0 else ""
-    return printable(text[:_LONGEST_TEXT]) + rest
+class _Wording:
+    """Spells out control and bidirectional characters, so that they cannot disguise a name, and cuts text."""
+
+    def __init__(self) -> None:
+        self._room = _ROOM_FOR_TEXT
+
+    def __call__(self, value: object) -> str:
+        text = str(value)
+        width = _LONGEST_TEXT if self._room > 0 else _LONGEST_TEXT_WITHOUT_ROOM
+        shown = printable(text[:width])
+        if max(len(text), len(shown)) > width:
+            shown = f"{shown[:width]}... ({count(len(text), 'character')} in all)"
+        self._room -= len(shown)
+        return shown
 
 
 def _exact(number: int | None) -> int | str | None:
@@ -91,29 +102,29 @@ def _numbered(keys: Iterable[Key]) -> dict[Key, int]:
     return {key: number for number, key in enumerate(dict.fromkeys(keys))}
 
 
-def _slot_record(slot: Slot) -> list[Any]:
+def _slot_record(slot: Slot, shown: _Wording) -> list[Any]:
     kind, label = "padding", "padding"
     if argument := slot.argument:
         kind = "hidden" if argument.hidden else "explicit"
         label = argument.name or argument.type_name or (argument.value_kind or "").removeprefix("hidden_")
-    return [_exact(slot.offset), _exact(slot.size), kind, _shown(label), _shown(describe_slot(slot))]
+    return [_exact(slot.offset), _exact(slot.size), kind, shown(label), shown(describe_slot(slot))]
 
 
-def _layout_record(row: Row) -> dict[str, Any] | None:
+def _layout_record(row: Row, shown: _Wording) -> dict[str, Any] | None:
     arguments = row.arguments
     if arguments is None:
         return None
     # A segment with no listed argument is undescribed, which is not the same as padding.
     slots = layout(arguments, row.kernarg_segment_size) if arguments else []
     return {
-        "slots": [_slot_record(slot) for slot in slots[:_MOST_SLOTS]],
+        "slots": [_slot_record(slot, shown) for slot in slots[:_MOST_SLOTS]],
         "omitted": max(len(slots) - _MOST_SLOTS, 0),
     }
 
 
-def _file_record(location: Location, file: FileCoverage, targets: dict[str | None, int]) -> dict[str, Any]:
+def _file_record(name: str, file: FileCoverage, targets: dict[str | None, int]) -> dict[str, Any]:
     return {
-        "name": _shown(location),
+        "name": name,
         "bundles": file.bundles,
         "complete": file.is_complete,
         "cells": [[targets[t.id], t.images, t.bytes, file.bundles_with[t.id]] for t in file.tally.totals],
@@ -122,7 +133,7 @@ def _file_record(location: Location, file: FileCoverage, targets: dict[str | Non
 
 def _tables(report: Report) -> Iterator[tuple[str, Iterable[Any]]]:
     """Kernels go by column, and name their target, place, name and layout by its number in a table."""
-    rows, findings = report.kernels, report.findings
+    rows, findings, shown = report.kernels, report.findings, _Wording()
     totals: dict[str | None, Total] = {name: Total(name, 0, 0) for name in report.absent_targets}
     totals |= {total.id: total for total in report.tally.totals}
     targets = _numbered(sorted_targets(totals))
@@ -135,16 +146,17 @@ def _tables(report: Report) -> Iterator[tuple[str, Iterable[Any]]]:
 
     def finding_record(finding: Finding) -> list[Any]:
         name = None if finding.kernel is None else names[finding.kernel]
-        return [finding.severity, finding.rule, _shown(finding.message), places[finding.location], name]
+        return [finding.severity, finding.rule, shown(finding.message), places[finding.location], name]
 
+    # The text that matters least comes last, where the room may have run out.
     yield "targets", (totals[target]._asdict() for target in targets)
-    yield "files", (_file_record(location, file, targets) for location, file in report.files.items())
-    yield "places", map(_shown, places)
-    yield "mangled", map(_shown, names)
-    yield "demangled", (_shown(demangled.get(name, name)) for name in names)
-    yield "layouts", map(_layout_record, layout_rows.values())
+    yield "errors", ([error.code, shown(error.message), shown(error.location)] for error in report.errors)
+    yield "files", (_file_record(shown(place), file, targets) for place, file in report.files.items())
+    yield "places", map(shown, places)
     yield "findings", map(finding_record, sorted(findings, key=lambda finding: finding.severity != "error"))
-    yield "errors", ([error.code, _shown(error.message), _shown(error.location)] for error in report.errors)
+    yield "demangled", (shown(demangled.get(name, name)) for name in names)
+    yield "layouts", (_layout_record(row, shown) for row in layout_rows.values())
+    yield "mangled", map(shown, names)
     yield "name", [names[row.name] for row in rows]
     yield "target", [targets[row.target] for row in rows]
     yield "place", [places[row.location] for row in rows]
@@ -198,7 +210,7 @@ def render_page(report: Report) -> Iterator[bytes]:
         keep_trailing_newline=True,
     )
     environment.filters |= {
-        "shown": _shown,
+        "shown": _Wording(),
         "counted": count,
         "byte_size": byte_size,
         "grouped": "{:,}".format,

@@ -12,6 +12,7 @@ from selenium import webdriver
 from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.ui import Select, WebDriverWait
 
+from softgpu.render import html
 from tests import build
 from tests.corpus.files import corpus_path
 from tests.oracle import require
@@ -433,13 +434,20 @@ def test_names_stay_text(show, save, tmp_path, monkeypatch, name, shown):
 
 def test_a_long_name_and_a_file_name_that_is_not_text_fit_a_narrow_window(show, save):
     page = show(save(build.code_object(build.kernel("n" * 70_000)), os.fsdecode(b"\xff.co")), "libfat.so")
-    assert page.selected == "n" * 65_536 + "... (4,464 more characters)"
+    assert page.selected == "n" * 65_536 + "... (70,000 characters in all)"
     assert page.records("#matrix")[0]["File"] == "\\xff.co"
     phone = {"width": 360, "height": 700, "deviceScaleFactor": 1, "mobile": False}
     page.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", phone)
     width = page.evaluate("document.documentElement.scrollWidth")
     page.driver.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
     assert width <= 360
+
+
+def test_text_is_cut_short_before_it_outgrows_the_browser(show, save, monkeypatch):
+    monkeypatch.setattr(html, "_ROOM_FOR_TEXT", 1000)
+    page = show(save(build.code_object(build.kernel("a" * 2000), build.kernel("b" * 2000))))
+    assert page.selected == "a" * 2000
+    assert page.column("Kernel")[1] == "b" * 120 + "... (2,000 characters in all)"
 
 
 def test_a_real_library(show):

@@ -2,7 +2,7 @@
 
 const FILES_PER_PAGE = 12;
 const TARGETS_PER_PAGE = 32;
-const MOST_LEVEL_TITLES = 8;
+const MOST_LEVEL_TITLES = 13;
 
 // The directories and archives that lead to a file, and its own name.
 function splitName({ name }) {
