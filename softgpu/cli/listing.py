@@ -10,7 +10,6 @@ from softgpu.cli.session import Session
 from softgpu.demangle import Demangler
 from softgpu.limits import location_bytes
 from softgpu.model import Image
-from softgpu.pipeline import Done
 
 _HELD_BYTES_PER_ROW = 700
 
@@ -44,7 +43,6 @@ class Listing:
     def rows(
         self,
         finish: Callable[[Image], Listed] = list_image,
-        on_image: Callable[[Done], None] | None = None,
         streams: bool = False,
     ) -> Iterator[Row]:
         with closing(Demangler()) as demangler:
@@ -53,8 +51,6 @@ class Listing:
                 if not done.found.external and listed.target not in self._targets:
                     self.session.hold(_HELD_BYTES_PER_ROW, done.found.location)
                     self._targets.add(listed.target)
-                if on_image:
-                    on_image(done)
                 rows = [row for row in listed.rows if self.filters.admits_values(row)]
                 for row, demangled in zip(rows, demangler.demangle([row.name for row in rows]), strict=True):
                     row = row if demangled == row.name else row._replace(demangled=demangled)
@@ -77,6 +73,7 @@ class Listing:
                     size += 2 * len(text) + _string_bytes(text)
             if not self.session.hold(size, row.location):
                 break
-            shared_args = self._shared.get(row.args)
-            kept.append(row if row.args is shared_args else row._replace(args=shared_args))
+            kept.append(
+                row._replace(demangled=self._shared.get(row.demangled, ""), args=self._shared.get(row.args))
+            )
         return kept

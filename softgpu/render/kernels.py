@@ -69,13 +69,14 @@ def describe_slot(slot: Slot) -> str:
 
 
 def _print_arguments(row: Row) -> None:
-    slots = layout(row.arguments or (), row.kernarg_segment_size)
-    if row.args is None or not slots:
-        say("    arguments: not recorded" if row.args is None else "    arguments: none")
+    arguments = row.arguments
+    slots = layout(arguments, row.kernarg_segment_size) if arguments else []
+    if not arguments:
+        say("    the metadata lists no arguments")
     hidden_from = next(
         (i for i, slot in enumerate(slots) if slot.argument and slot.argument.hidden), len(slots)
     )
-    for index, slot in enumerate(slots if row.args else ()):
+    for index, slot in enumerate(slots):
         if index in (0, hidden_from):
             say(f"    offset  size  {'hidden argument' if index == hidden_from else 'argument'}", "dim")
         say(f"    {cell(slot.offset):>6} {cell(slot.size):>5}  {describe_slot(slot)}")

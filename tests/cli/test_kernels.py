@@ -107,6 +107,11 @@ def test_argument_layout():
     ]
 
 
+def test_a_segment_with_no_listed_arguments_is_not_called_padding(save):
+    text = run("kernels", save(code_object(kernel(kernarg_segment_size=16))), "--args").out
+    assert ("lists no arguments" in text, "padding" in text) == (True, False)
+
+
 @pytest.mark.parametrize("width", [80, 100, 130])
 @pytest.mark.parametrize("name", ["long_name_" * 40, "漢字" * 90])
 def test_the_table_fits_the_terminal(save, monkeypatch, width, name):
