@@ -89,7 +89,8 @@ class DescriptorReader:
 
     def descriptor(self, data: bytes, origin: int | None, relocated_entry: int | None = None) -> Descriptor:
         """`origin` is the descriptor's address, where the stored offset counts from it."""
-        raw = AmdgpuKernelDescriptor(self.generation, stream_of(data))
+        # With no root given, each would be its own, and only the cycle collector could free it.
+        raw = AmdgpuKernelDescriptor(self.generation, stream_of(data), None, self)
         tail = data[_REGISTERS_OFFSET:]
         registers = self._paid.get(tail)
         if registers is None:

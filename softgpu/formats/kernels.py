@@ -1,7 +1,7 @@
 """Joins the metadata's kernels with the symbols and descriptors."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import IO, Any
 
 from softgpu.errors import Malformed
 from softgpu.formats.descriptor import (
@@ -50,6 +50,8 @@ def read_kernels(
     meter.hold(len(plan) * _HELD_BYTES_PER_KERNEL)
 
     reader = DescriptorReader(generation, meter)
+    # Descriptors lie side by side, so that one buffered read serves many.
+    file = elf.region.as_file()
     kernels = []
     for name, symbol_name, metadata in plan:
         if len(name) > meter.limits.name_bytes:
@@ -63,17 +65,22 @@ def read_kernels(
                 None if place.symbol_type == _LEGACY_KERNEL else symbols.find(symbol_name.removesuffix(".kd"))
             )
             try:
-                descriptor = _descriptor_at(symbols, place, symbol_name, reader)
+                descriptor = _descriptor_at(file, symbols, place, symbol_name, reader)
             except Malformed as error:
                 report(error)
         kernels.append(Kernel(name, metadata, descriptor, place, None if function is place else function))
     return tuple(kernels)
 
 
-def _descriptor_at(symbols: Symbols, symbol: Symbol, name: str, reader: DescriptorReader) -> Descriptor:
+def _descriptor_at(
+    file: IO[bytes], symbols: Symbols, symbol: Symbol, name: str, reader: DescriptorReader
+) -> Descriptor:
     is_legacy = symbol.symbol_type == _LEGACY_KERNEL
     size = KERNEL_CODE_BYTES if is_legacy else DESCRIPTOR_BYTES
-    data = symbols.elf.region.read(symbols.offset(symbol, name, size), size, "a kernel descriptor")
+    offset = symbols.offset(symbol, name, size)
+    symbols.elf.region.check(offset, size, "a kernel descriptor")
+    file.seek(offset)
+    data = file.read(size)
     if is_legacy:
         return reader.kernel_code(data, symbol.address)
     if not symbols.is_relocatable:

@@ -1,7 +1,8 @@
 """The `amdhsa` metadata note: its version, and the types of its documented keys (AMDGPUUsage)."""
 
+import re
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 import msgpack
@@ -68,6 +69,12 @@ ARGUMENT_KEYS = {
 
 _PLAIN_KERNEL_BYTES = 1 << 16
 _PLAIN_KERNEL_DEPTH = 5
+# LLVM sorts a kernel's keys, so these usually stand around the value of `.args`.
+_BEFORE_ARGUMENTS = re.compile(
+    rb"(?s)(?:[\x80-\x8f]|\xde..)(?:\xab\.agpr_count(?:[\0-\x7f]|\xcc.))?\xa5\.args"
+)
+_AFTER_ARGUMENTS = b"\xb9.group_segment_fixed_size"
+_SHARED_ARGUMENT_BYTES = 8192
 _PRINTABLE = bytes(range(0x20, 0x7F))
 
 
@@ -100,6 +107,39 @@ def _is_plain_kernel() -> Callable[[Any], bool]:
     return jsonschema_rs.Draft4Validator(kernel).is_valid
 
 
+def _decode_plain(data: bytes) -> Any:
+    try:
+        kernel = msgpack.unpackb(data)
+        # Decoding drops a repeated key, so that the bytes would not come back.
+        return (
+            kernel
+            if _is_plain_kernel()(kernel) and msgpack.Packer(buf_size=len(data) + 64).pack(kernel) == data
+            else None
+        )
+    except ValueError:
+        return None
+
+
+@lru_cache(maxsize=512)
+def _plain_arguments(data: bytes) -> Any:
+    """`data` must be exactly one array."""
+    kernel = _decode_plain(b"\x82\xa5.name\xa0\xa5.args" + data)
+    return kernel and kernel[".args"]
+
+
+def _with_shared_arguments(data: bytes) -> Any:
+    """Most of a kernel's bytes are its arguments, and most kernels have the same as some other."""
+    if not (before := _BEFORE_ARGUMENTS.match(data)):
+        return None
+    start = before.end()
+    end = data.rfind(_AFTER_ARGUMENTS, start, start + _SHARED_ARGUMENT_BYTES)
+    if end < 0 or (arguments := _plain_arguments(data[start:end])) is None:
+        return None
+    if kernel := _decode_plain(data[:start] + b"\x90" + data[end:]):
+        kernel[".args"] = list(map(dict.copy, arguments))
+    return kernel
+
+
 def _shortcut_holds(limits: Limits) -> bool:
     small = min(limits.string_bytes, limits.collection_items)
     return small >= _PLAIN_KERNEL_BYTES and limits.metadata_depth >= _PLAIN_KERNEL_DEPTH
@@ -110,7 +150,6 @@ class MetadataNote:
 
     def __init__(self, data: bytes, meter: Meter, is_pal: bool) -> None:
         self._checked: set[int] = set()
-        self._pack = msgpack.Packer(buf_size=4096).pack
         shortcuts = {KERNELS: self._plain_kernel} if not is_pal and _shortcut_holds(meter.limits) else None
         decoder = Decoder(
             data, meter, "the metadata note", InvalidMetadata, is_pal=is_pal, shortcuts=shortcuts
@@ -122,12 +161,8 @@ class MetadataNote:
         if len(data) > _PLAIN_KERNEL_BYTES:
             return None
         meter.charge(4 + len(data) // 48)
-        try:
-            kernel = msgpack.unpackb(data)
-            # Decoding drops a repeated key, so that the bytes would not come back.
-            if not (_is_plain_kernel()(kernel) and self._pack(kernel) == data):
-                return None
-        except ValueError:
+        kernel = _with_shared_arguments(data) or _decode_plain(data)
+        if kernel is None:
             return None
         # Tags and integers are about a sixth of a real kernel. More is text that takes long to print.
         odd_bytes = len(data.translate(None, _PRINTABLE)) - len(data) // 5

@@ -40,7 +40,7 @@ def counts(*arguments):
 def llvm_objects(name, folder):
     """Every code object as LLVM extracts it, by its file, its bundle's number and its ID."""
     root, found = corpus_path(name), {}
-    if name == "librocsparse":  # The bundler would need a run for each of 777 entries.
+    if name not in WHEELS:  # The bundler refuses the host entry's ID in these older bundles.
         Path(folder, "x").symlink_to(root)
         oracle.run("llvm-objdump", "--offloading", "x", cwd=folder)
         return {

@@ -4,7 +4,7 @@ import struct
 
 import pytest
 
-from softgpu import Limits
+from softgpu import Limits, read
 from softgpu.inputs import Inputs
 from softgpu.walk import Walk
 from tests import build
@@ -244,6 +244,26 @@ def test_v1_takes_its_target_from_the_isa_note(save):
 
 def test_pal_integer_keys_are_decimal():
     assert image_of("pal_gfx1201.o")["metadata"]["amdpal.pipelines"][0][".registers"]["11776"] == 32768
+
+
+def sorted_kernel(name, arguments, **keys):
+    return dict(sorted(build.kernel(name, args=arguments, **keys).items()))
+
+
+def test_kernels_with_equal_arguments_do_not_share_them():
+    arguments = [{".offset": 0, ".size": 8, ".value_kind": "by_value"}]
+    listed = [
+        sorted_kernel("a", arguments),
+        sorted_kernel("b", arguments, agpr_count=200, cluster_dims=[1, 1, 1]),
+    ]
+    data = build.code_object(*listed)
+    next(read(data)).kernels[0].metadata[".args"][0].clear()
+    assert [kernel.metadata for kernel in next(read(data)).kernels] == listed
+
+
+def test_a_repeated_key_among_sorted_arguments_is_found(save):
+    kernel = sorted_kernel("a", [{".offset": 0, ".size": 8, ".sizf": 4, ".value_kind": "by_value"}])
+    assert run(save(build.code_object(kernel).replace(b".sizf", b".size"))).codes == ["InvalidMetadata"]
 
 
 def test_unknown_metadata_keys_are_kept(save):
