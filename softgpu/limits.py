@@ -38,8 +38,8 @@ class Limits(NamedTuple):
     directory_bytes: int = 32 * MIB
     name_bytes: int = MIB
     notes: int = 65_536
-    note_bytes: int = 192 * MIB
-    string_bytes: int = 96 * MIB
+    note_bytes: int = 160 * MIB
+    string_bytes: int = 80 * MIB
     collection_items: int = 1_000_000
     metadata_depth: int = 32
     kernels: int = 200_000
@@ -47,7 +47,7 @@ class Limits(NamedTuple):
     image_memory_bytes: int = 1400 * MIB
     result_memory_bytes: int = 640 * MIB
     document_bytes: int = 512 * MIB
-    document_memory_bytes: int = 1280 * MIB
+    document_memory_bytes: int = 1536 * MIB
     errors: int = 1_000
     work: int = 5_000_000
 

@@ -12,6 +12,7 @@ from softgpu.analysis.occupancy import estimate_occupancy
 from softgpu.errors import Location
 from softgpu.model import Argument, Image, Kernel
 
+_LONG_LAYOUT_BYTES = 1 << 20
 ARGUMENT_KEYS = ("name", "type_name", "offset", "size", "value_kind", "address_space")
 
 
@@ -60,6 +61,10 @@ _METADATA_KEYS = [f".{field}" for field in Row._fields[1 : Row._fields.index("de
 
 
 def _decode_arguments(args: bytes) -> tuple[Argument, ...]:
+    if len(args) > _LONG_LAYOUT_BYTES:
+        import json  # orjson asks for twelve times the text before it starts.
+
+        return tuple(map(Argument, json.loads(args)))
     return tuple(map(Argument, orjson.loads(args)))
 
 

@@ -48,10 +48,11 @@ def read_baseline(session: Session, path: str) -> Side | None:
         region = session.inputs.open(path, path == STANDARD_INPUT)
         if not looks_like_json(region):
             return None
-        side = _side(load_document(region, session.limits), location)
+        side = _side(load_document(region, session.limits, session.held_bytes), location)
     except Error as error:
         session.fail(error.at(location))
         return Side([], [], Filters(), False)
+    session.hold(region.size, location)
     if not side.complete:
         session.fail(
             ExternalCode(

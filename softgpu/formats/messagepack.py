@@ -90,11 +90,11 @@ class Decoder:
         return value
 
     def _check_long_string(self, offset: int) -> None:
-        """Before it is decoded: one wide character makes Python store every other in four bytes."""
+        """Before it is decoded. Python may take four bytes for each character, and orjson reserves eight."""
         size = int.from_bytes(self.data[offset + 1 : offset + 5], "big")
         if size <= len(self.data) - offset:
             self.meter.limits.check("string_bytes", size, f"the length of a string in {self.what}")
-            self.meter.hold(4 * size)
+            self.meter.hold(12 * size)
 
     def _open(self, read_header: Callable[[], int], offset: int, depth: int, values_per_item: int) -> int:
         count: int = self._call(read_header, offset)

@@ -12,6 +12,9 @@ from softgpu.render.records import Record, error_record, image_record, kernel_re
 from softgpu.schemas import LABEL, SCHEMA_VERSION, checker
 
 _KERNELS_PER_BATCH = 2048
+_INDENTED_KERNELS = 8192
+_LARGE_NOTE_BYTES = 8 << 20
+_LONG_KEYS = ("notes", "metadata", "kernels")
 # JSON escapes the C0 controls. The C1 ones and the bidirectional overrides also steer a terminal.
 _UNSAFE = rb"\xc2[\x80-\x9f]|\xe2\x80[\xa8-\xae]|\xe2\x81[\xa6-\xa9]"
 
@@ -26,20 +29,33 @@ def encode(value: Any, indent: bool = False) -> bytes:
     return data
 
 
+def _encode_large(value: Any) -> bytes:
+    """orjson doubles one buffer as it goes, and ends the process when it cannot."""
+    import json
+
+    return json.dumps(value, separators=(",", ":")).encode()
+
+
 def encode_image(indent: bool, image: Image) -> list[bytes]:
     """In pieces, so that no buffer grows with the number of kernels."""
     record, check = image_record(image), checker("inspect", "image")
     kernels = image.kernels or ()
-    if indent or len(kernels) <= _KERNELS_PER_BATCH:
+    is_large = sum(note.size for note in image.notes or ()) > _LARGE_NOTE_BYTES
+    if not is_large and len(kernels) <= (_INDENTED_KERNELS if indent else _KERNELS_PER_BATCH):
         if kernels:
             record["kernels"] = [kernel_record(kernel) for kernel in kernels]
         check(record)
         return [encode(record, indent)]
     check(record)
-    pieces = [encode(record).removesuffix(b"]}")]
+    pieces = [encode({key: value for key, value in record.items() if key not in _LONG_KEYS})[:-1]]
+    for key in ("notes", "metadata"):
+        pieces += [b',"%s":' % key.encode(), _encode_large(record[key]) if is_large else encode(record[key])]
+    if image.kernels is None:
+        return [*pieces, b',"kernels":null}']
+    pieces.append(b',"kernels":[')
     for start in range(0, len(kernels), _KERNELS_PER_BATCH):
         batch = [kernel_record(kernel) for kernel in kernels[start : start + _KERNELS_PER_BATCH]]
-        check(record | {"notes": None, "kernels": batch})
+        check(record | {"notes": None, "metadata": None, "kernels": batch})
         pieces += [b"," if start else b"", encode(batch)[1:-1]]
     return [*pieces, b"]}"]
 
