@@ -1,0 +1,151 @@
+"""What the fuzzer drives. Each target takes any bytes, and raises only where the tool has a bug."""
+
+import struct
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable
+from contextlib import contextmanager, suppress
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+import msgpack
+
+import softgpu
+from tests import build
+from tests.hostile.promise import COMMAND_LINES, SOUND_INPUT, document_of, run_and_check
+from tests.support import FIXTURES, fixture, run
+
+# Far below the defaults, so that a run is spent on many inputs and not on a few large ones.
+LIMITS = {"work": 300_000, "decompressed_bytes": 1 << 24}
+_LIMIT_OPTIONS = [f"--limit={name}={value}" for name, value in LIMITS.items()]
+_KPACK_BODY = fixture("demo_gfx1201.kpack")
+_KPACK_TABLE_OFFSET = struct.Struct("<8xQ")
+
+
+class Target(NamedTuple):
+    run: Callable[[bytes], None]
+    seeds: Callable[[], Iterable[bytes]]
+
+
+@contextmanager
+def _saved(data):
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "input")
+        path.write_bytes(data)
+        yield path
+
+
+def _through_commands(wrap, data):
+    """The API, then one command line. A checksum chooses it, so that a finding stays a plain file."""
+    choice, data = zlib.crc32(data), wrap(data)
+    scan = choice % 3 == 0
+    for image in softgpu.read(data, scan=scan, limits=softgpu.Limits(**LIMITS), on_error=str):
+        assert (image.status == "error") == bool(image.errors)
+    with _saved(data) as path:
+        line = COMMAND_LINES[choice // 3 % len(COMMAND_LINES)]
+        run_and_check(line, path, *_LIMIT_OPTIONS, *["--scan"] * scan)
+
+
+def _as_metadata(data):
+    return build.code_object(build.kernel("scale"), notes=[data])
+
+
+def _as_kpack_table(data):
+    return _KPACK_BODY[: _KPACK_TABLE_OFFSET.unpack_from(_KPACK_BODY)[0]] + data
+
+
+def _as_zip_member(data):
+    name, _, body = data.partition(b"\n")
+    return build.zip_file({name[:200].decode("latin-1"): body})
+
+
+def _target_id(data):
+    text = data.decode("utf-8", "replace")
+    with suppress(softgpu.UnsupportedTarget):
+        target = softgpu.parse_target(text)
+        assert softgpu.parse_target(target.id).id == target.id
+    result = run("target", "--format", "json", "--", text)
+    assert result.status == 2 or document_of(result)["target"]
+    code = build.with_note(build.metadata(target=text), flags=0)
+    _through_commands(lambda _: build.bundle((text, code), (text, b"BC\xc0\xde")), data)
+
+
+def _saved_document(data):
+    with _saved(data) as path:
+        assert run("validate", path).status in (0, 1, 3)
+        lines = [line for line in COMMAND_LINES if line[0] == "diff"]
+        run_and_check(lines[zlib.crc32(data) % len(lines)], path, *_LIMIT_OPTIONS)
+
+
+def _fixtures(*folders):
+    return [path.read_bytes() for path in FIXTURES.values() if not folders or path.parent.name in folders]
+
+
+def _images():
+    return [image for data in _fixtures() for image in softgpu.read(data, on_error=str)]
+
+
+def _notes():
+    for image in _images():
+        if image.metadata:
+            kernels = [kernel.metadata for kernel in image.kernels or () if kernel.metadata]
+            yield msgpack.packb({**image.metadata, "amdhsa.kernels": kernels})
+
+
+def _plain_bundles():
+    small = build.bundle((build.HIP + "gfx1201", fixture("note_only_gfx1201.hsaco")), ("host-x86_64", b""))
+    return [small, *(data for data in _fixtures("bundle") if data.startswith(build.BUNDLE_MAGIC))]
+
+
+def _kpack_tables():
+    return [
+        data[_KPACK_TABLE_OFFSET.unpack_from(data)[0] :] for data in _fixtures("kpack") if data[:4] == b"KPAK"
+    ]
+
+
+def _zip_files():
+    members = {"a/k.hsaco": fixture("note_only_gfx1201.hsaco"), "thin.a": fixture("thin.a"), "a/": b""}
+    return [*_fixtures("zip"), build.zip_file(members), build.zip_file(members, zipfile.ZIP_STORED)]
+
+
+def _zip_members():
+    return [f"lib/{name}\n".encode() + fixture(name) for name in ("demo.whl", "thin.a", "demo_gfx1201.kpack")]
+
+
+def _target_ids():
+    ids = {text for image in _images() for text in (image.entry_id, image.target and image.target.id)}
+    return [text.encode() for text in sorted(filter(None, ids))]
+
+
+def _documents():
+    yield run("inspect", "note_only_gfx1201.hsaco", "--format", "jsonl").out.encode()
+    yield run(
+        "kernels", "features_gfx942.hsaco", "--format", "json", "--top", "1", "--target", "gfx942"
+    ).out.encode()
+    for command in ("kernels", "ls", "lint"):
+        yield run(command, SOUND_INPUT, "--format", "json").out.encode()
+
+
+def _file_target(seeds, wrap=bytes):
+    return Target(partial(_through_commands, wrap), seeds)
+
+
+TARGETS = {
+    "any": _file_target(_fixtures),
+    "code-object": _file_target(partial(_fixtures, "amd-code-object")),
+    "metadata": _file_target(_notes, _as_metadata),
+    "bundle-in-ccob": _file_target(_plain_bundles, build.ccob),
+    "compressed-bundle": _file_target(lambda: [d for d in _fixtures("bundle") if d[:4] == b"CCOB"]),
+    "kpack": _file_target(partial(_fixtures, "kpack")),
+    "kpack-table": _file_target(_kpack_tables, _as_kpack_table),
+    "offload-binary": _file_target(partial(_fixtures, "offload-binary")),
+    "host-elf": _file_target(partial(_fixtures, "host-elf")),
+    "ar": _file_target(partial(_fixtures, "ar")),
+    "pe-coff": _file_target(partial(_fixtures, "pe-coff")),
+    "zip": _file_target(_zip_files),
+    "zip-member": _file_target(_zip_members, _as_zip_member),
+    "target-id": Target(_target_id, _target_ids),
+    "saved-document": Target(_saved_document, _documents),
+}

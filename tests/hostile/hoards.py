@@ -1,0 +1,91 @@
+"""Inputs that ask for memory. Each is padded to 4 GiB, so that the work budget does not stop it first."""
+
+import msgpack
+
+from tests import build
+from tests.build import Section
+from tests.hostile import floods
+from tests.hostile.giants import GIB, MIB, realistic_kernel, sparse
+
+HOARDS = {}
+
+
+def hoard(builder):
+    def write(path, scale):
+        sparse(
+            path, build.bundle(*((build.HIP + "gfx1201", data) for data in builder(scale))), 4 * GIB // scale
+        )
+
+    HOARDS[f"hoard-{builder.__name__.replace('_', '-')}"] = write
+    return builder
+
+
+@hoard
+def empty_maps(scale):
+    return [floods.with_extra(floods.packed_array(floods.packed_array(b"\x80", 900_000 // scale), 10))]
+
+
+@hoard
+def long_strings(scale):
+    return [floods.with_extra(msgpack.packb([character * (38 * MIB // scale)] * 2)) for character in 'x"']
+
+
+@hoard
+def one_long_string(scale):
+    text = '"' * (78 * MIB // scale)
+    kernel = {".name": "k", ".args": [{".name": text}]}
+    return [floods.with_extra(msgpack.packb([text, "\x80"])), build.with_note(build.metadata(kernel))]
+
+
+@hoard
+def quotes(scale):
+    strings = ['"' * 60_000] * (2700 // scale)
+    kernels = [{".name": "k", ".language": text} for text in (*strings, "\x80")]
+    return [floods.with_extra(msgpack.packb([*strings, "\x80"])), build.with_note(build.metadata(*kernels))]
+
+
+@hoard
+def wide_strings(scale):
+    return [floods.with_extra(msgpack.packb(["x" * (40 * MIB // scale) + "\U0001f600"]))]
+
+
+@hoard
+def control_characters(scale):
+    kernel = {".name": "k", ".language": "\x01" * 60_000}
+    return [
+        floods.with_extra(msgpack.packb("\x01" * (48 * MIB // scale))),
+        build.with_note(build.metadata(*[kernel] * max(1300 // scale, 1))),
+    ]
+
+
+@hoard
+def long_kernels(scale):
+    kernel = {".name": "k", ".args": [{".name": "\U0001f600" + '"' * 60_000, ".size": 1, ".offset": 0}]}
+    return [build.with_note(build.metadata(*[kernel] * (2700 // scale)))]
+
+
+@hoard
+def sections_and_symbols(scale):
+    total = 999_000 // scale
+    names = b"".join(b"\0%0250d" % n for n in range(total)) + b"\0"
+    symbols = b"".join(build.symbol(1 + 251 * n, build.OBJECT, 1, n, n) for n in range(total))
+    return [floods.with_symbols(names, symbols, *[Section("", build.NOBITS, b"", 2**40, size=2**40)] * total)]
+
+
+@hoard
+def results_then_a_large_object(scale):
+    def long_names(part):
+        return [{".name": f"{part}.{n}".ljust(60_000, "k")} for n in range(500 // scale)]
+
+    objects = [build.with_note(build.metadata(*long_names(part))) for part in range(4)]
+    return [*objects, build.code_object(*map(realistic_kernel, range(115_000 // scale)))]
+
+
+@hoard
+def nested_expansions(scale):
+    data = build.bundle()
+    for _ in range(10):
+        data = build.ccob(
+            build.bundle((build.HIP + "gfx1201", data), ("host-x86_64", bytes(31 * MIB // scale)))
+        )
+    return [data]

@@ -1,0 +1,127 @@
+"""Small copies of the inputs of tests/bench/hostile.py. Nothing is timed: steps and output are counted."""
+
+import json
+import os
+import re
+import subprocess
+
+import pytest
+
+import softgpu
+from softgpu import demangle
+from softgpu.limits import BYTES_PER_WORK_GRANT
+from tests import build
+from tests.bench.hostile import LINES, measure
+from tests.hostile import floods
+from tests.hostile.giants import GIANTS
+from tests.hostile.hoards import HOARDS
+from tests.hostile.promise import run_and_check
+from tests.support import COMMAND, run
+
+SIZE, WORK = 1_000_000, 30_000
+# Their cost follows their size closely enough to need no limit.
+CHEAP = {"padding", "scan-bare-magics", "long-text-with-a-little-unsafe"}
+
+
+@pytest.mark.parametrize("name", [name for name in floods.FLOODS if not re.search("stall|baseline", name)])
+def test_a_flood_runs_into_a_limit(save, name):
+    path = save(floods.FLOODS[name](SIZE))
+    options = [f"--limit=work={WORK}", "--limit=errors=50", *["--scan"] * name.startswith("scan")]
+    results = {command: run_and_check(line, path, *options) for command, line in LINES.items()}
+    assert name in CHEAP or "more than the limit" in results["inspect"].out
+    assert max(len(result.out) for result in results.values()) < 8 * SIZE
+
+
+@pytest.mark.parametrize("name", ["tiny-objects", "readers-then-walk", "kernels-that-break-every-rule"])
+def test_a_limit_trips_at_the_same_place_for_any_number_of_jobs(save, name):
+    line = [*COMMAND, "lint", save(floods.FLOODS[name](2 * SIZE)), "--format=json", "--limit=work=400000"]
+    alone, shared = (subprocess.run([*line, f"-j{n}"], capture_output=True, timeout=120) for n in (1, 3))
+    assert b"the limit work=400000" in alone.stdout
+    assert (shared.returncode, shared.stdout, shared.stderr) == (3, alone.stdout, alone.stderr)
+
+
+def test_the_walk_and_the_readers_share_one_budget():
+    images, members = floods.tiny_arguments(SIZE), floods.empty_ar_members(SIZE // 3)
+
+    def errors(*parts):
+        found = []
+        data = build.ar(*(("a", part) for part in parts))
+        for image in softgpu.read(data, limits=softgpu.Limits(work=450_000), on_error=found.append):
+            found += image.errors
+        return [error.code for error in found]
+
+    assert errors(images) == errors(members) == []
+    assert errors(images, members) == errors(members, images) == ["LimitExceeded"]
+
+
+@pytest.mark.parametrize("kernels", [[], [build.kernel()] * 3, None])
+def test_a_large_note_is_printed_like_a_small_one(save, monkeypatch, kernels):
+    note = build.metadata(*kernels or (), printf=["\xe9\x80\n"], version=[1, 2 if kernels is not None else 9])
+    path = save(build.with_note(note))
+    whole = run(path)
+    monkeypatch.setattr("softgpu.render.document._LARGE_NOTE_BYTES", 0)
+    assert json.dumps(run(path).json) == json.dumps(whole.json)
+
+
+def test_a_flood_of_errors_ends_at_the_limit(save):
+    result = run(save(floods.junk_between_bundles(SIZE)))
+    assert result.codes == ["Malformed"] * softgpu.Limits().errors + ["LimitExceeded"]
+    assert len(result.err.splitlines()) == 101
+
+
+def test_references_to_one_key_do_not_repeat_its_entries_without_bound(save):
+    path = save(floods.references_to_one_kpack_key(SIZE))
+    result = run("check", path, "--device=gfx1201", "--format=json", "--limit=result_memory_bytes=5M")
+    assert result.codes == ["LimitExceeded"]
+    assert result.json["results"][0]["verdict"] == "unknown"
+
+
+@pytest.mark.parametrize(
+    "name", [floods.expanding_name(34), "_Z1f" + "P" * 60_000 + "i"], ids=["bomb", "deep"]
+)
+def test_a_name_that_would_stop_the_demangler_costs_only_itself(save, name):
+    result = run(
+        "kernels", save(build.code_object(build.kernel(name), build.kernel("_Z1gi"))), "--format=json"
+    )
+    assert (result.status, result.json["kernels"][1]["demangled"]) == (0, "g(int)")
+    assert len(result.out) < 10 * len(name) + 5000
+
+
+def test_demangled_text_is_bounded_by_the_mangled(monkeypatch):
+    monkeypatch.setattr(demangle, "_SPARE_CHARACTERS", 0)
+    names, demangler = [floods.expanding_name(8)] * 1000, demangle.Demangler()
+    try:
+        results = list(demangler.demangle(names))
+    finally:
+        demangler.close()
+    assert len(results[0]) > 32 * len(names[0])
+    assert results[1:] == names[1:]
+    assert demangler.gave_up
+
+
+@pytest.mark.parametrize("name", GIANTS)
+def test_a_hundredth_of_each_giant_is_accepted_with_a_hundredth_of_the_limits(tmp_path, monkeypatch, name):
+    monkeypatch.setattr("softgpu.limits.BYTES_PER_WORK_GRANT", BYTES_PER_WORK_GRANT // 100)
+    GIANTS[name](path := tmp_path / "input", 100)
+    scaled = ("work", "note_bytes", "string_bytes", "kernels", "image_memory_bytes", "decompressed_bytes")
+    defaults = softgpu.Limits()
+    limits = defaults._replace(**{limit: getattr(defaults, limit) // 100 for limit in scaled})
+    images = list(softgpu.read(path, limits=defaults if name == "names-of-64-kib" else limits))
+    assert {error for image in images for error in image.errors} == set()
+    assert all(image.kernels for image in images) and images
+
+
+@pytest.mark.parametrize("name", HOARDS)
+def test_a_hoard_runs_into_the_memory_limit(tmp_path, name):
+    HOARDS[name](path := tmp_path / "input", 200)
+    result = run("kernels", path, "--limit=image_memory_bytes=2M")
+    assert ("the limit image_memory_bytes" in result.err) == (name != "hoard-nested-expansions")
+
+
+@pytest.mark.parametrize("name", ["code-object-of-1-gib", "note-of-64-mib-in-one-string"])
+def test_a_giant_in_a_file_of_8_gib_fits_in_2_gib_of_address_space(tmp_path, name):
+    GIANTS[name](path := tmp_path / "input", 1)
+    os.truncate(path, 8 << 30)
+    result = measure("inspect", path, [])
+    path.unlink()
+    assert (result.status, result.messages) == (0, "")
