@@ -92,9 +92,10 @@ def run(arguments: Sequence[str]) -> int:
 
 def main() -> NoReturn:
     relax_collector()
-    # Buffered even under PYTHONUNBUFFERED, where a write may stop part of the way without an error.
-    sys.stdout = open(1, "w", encoding="utf-8", errors="backslashreplace", closefd=False)  # noqa: SIM115
+    sys.stderr = sys.stderr or open(os.devnull, "w")  # noqa: SIM115
     try:
+        # Buffered even under PYTHONUNBUFFERED, where a write may stop part of the way without an error.
+        sys.stdout = open(1, "w", encoding="utf-8", errors="backslashreplace", closefd=False)  # noqa: SIM115
         status = run(sys.argv[1:])
         sys.stdout.flush()
     except KeyboardInterrupt:

@@ -32,8 +32,8 @@ def positive(text: str) -> int:
 
 def split_lists(values: Iterable[str]) -> list[str]:
     """Values may be lists with commas, semicolons or spaces, as in PYTORCH_ROCM_ARCH."""
-    joined = (re.sub(r"\s*:\s*", ":", value) for value in values)
-    return [item for value in joined for item in re.split(r"[,;\s\ufeff]+", value) if item]
+    joined = (re.sub(r"\s*:\s*", ":", value.removeprefix("\ufeff")) for value in values)
+    return [item for value in joined for item in re.split(r"[,;\s]+", value) if item]
 
 
 def chosen_names(option: str, values: Iterable[str], known: Iterable[str]) -> set[str]:

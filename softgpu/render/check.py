@@ -15,7 +15,7 @@ _SUMMARIES = {
     "native": ("has compatible code, built for this processor", "green"),
     "generic": ("has compatible code, some of it built for the processor's generic family", "green"),
     "jit": ("has compatible code, some of it SPIR-V that the runtime compiles when it loads", "green"),
-    "partial": ("some of the device code is not built for this device", "red"),
+    "partial": ("only some of the device code is compatible with this device", "red"),
     "missing": ("none of the device code is compatible with this device", "red"),
     "no_device_code": ("the inputs hold no AMD GPU code at all", "red"),
     "unknown": ("something that could not be read, or was not given, could change the answer", "yellow"),

@@ -66,6 +66,18 @@ def test_a_closed_pipe_ends_quietly(large):
         assert (process.stderr.read(), process.wait(60)) == (b"", 141)
 
 
+@pytest.mark.parametrize(("redirection", "status"), [(">&-", 3), (">/dev/full", 3), ("2>&-", 1)])
+def test_a_stream_that_cannot_be_written(redirection, status):
+    result = output(
+        "ls",
+        FIXTURES["libfat.debug"],
+        "--format",
+        "json",
+        command=["sh", "-c", f'"$@" {redirection}', "sh", *COMMAND],
+    )
+    assert (result[0], b"Traceback" in result[2]) == (status, False)
+
+
 def test_ctrl_c_ends_quietly(large):
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "start_new_session": True}
     restore = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # noqa: E731  # A background job inherits SIG_IGN.
