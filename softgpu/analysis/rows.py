@@ -187,10 +187,11 @@ class Slot(NamedTuple):
 def layout(arguments: Iterable[Argument], segment_size: int | None) -> list[Slot]:
     slots, end = [], 0
     for argument in arguments:
-        if argument.offset is not None and argument.offset > end:
-            slots.append(Slot(end, argument.offset - end, None))
-        slots.append(Slot(argument.offset, argument.size, argument))
-        end = max(end, (argument.offset or 0) + (argument.size or 0))
+        offset, size = argument.offset, argument.size
+        if offset is not None and offset > end:
+            slots.append(Slot(end, offset - end, None))
+        slots.append(Slot(offset, size, argument))
+        end = max(end, (offset or 0) + (size or 0))
     if segment_size is not None and segment_size > end:
         slots.append(Slot(end, segment_size - end, None))
     return slots

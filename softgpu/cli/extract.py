@@ -5,7 +5,6 @@ import os
 import re
 import sys
 from collections import Counter
-from operator import attrgetter
 
 from softgpu.cli.options import Parser, UsageError
 from softgpu.cli.output import write_file
@@ -13,15 +12,19 @@ from softgpu.cli.session import Session
 from softgpu.errors import Error, Location
 from softgpu.images import HEADERS_ONLY
 from softgpu.inputs import display_name
-from softgpu.limits import location_bytes
+from softgpu.limits import Meter, location_bytes
+from softgpu.model import Image
+from softgpu.pipeline import Metered
 from softgpu.region import io_error
 from softgpu.render.records import Record, location_record
 from softgpu.render.text import say
+from softgpu.target.identity import Target
 
 EXAMPLES = ("extract package.whl -o out --target gfx1201", "extract libfoo.so -o out --bundles")
 _EXTENSIONS = {"code_object": "hsaco", "bitcode": "bc", "spirv": "spv", "brig": "brig", "other": "bin"}
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com[0-9]|lpt[0-9])(\.|$)", re.IGNORECASE)
 _LONGEST_PART = 64
+_FILE_STEPS = 300
 
 
 def add_options(parser: Parser) -> None:
@@ -31,6 +34,13 @@ def add_options(parser: Parser) -> None:
     parser.add_argument("--bundles", action="store_true", help="write decompressed bundles instead of images")
     parser.add_argument("--force", action="store_true", help="overwrite files that exist")
     parser.add_format("text", "json")
+
+
+def _paid_target(image: Image, meter: Meter | None) -> Target | None:
+    """Making a file takes longer than finding its image."""
+    if meter and image.status == "ok":
+        meter.charge(_FILE_STEPS)
+    return image.target
 
 
 def _safe(text: str) -> str:
@@ -60,7 +70,7 @@ def run(options: argparse.Namespace) -> int:
     session, names, last_bundle = Session(options), _Names(), None
     session.inputs.skip_directory(options.output)
     written: list[Record] = []
-    for found, outcome in session.read(attrgetter("target"), HEADERS_ONLY, streams=options.format == "text"):
+    for found, outcome in session.read(Metered(_paid_target), HEADERS_ONLY, streams=options.format == "text"):
         location, region, target = found.location, found.region, outcome.product and outcome.product.id
         if options.bundles:
             if not found.bundle or found.bundle.packing.format != "bundle" or found.bundle is last_bundle:

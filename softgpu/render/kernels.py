@@ -25,6 +25,7 @@ _TITLES = (
 _LEADING = ("name", "demangled", "target")
 _CSV_FIELDS = (*_LEADING, *(field for field in Row._fields if field not in (*_LEADING, "args")))
 _LIMITERS = {"none": "", "workgroup": "wg"}
+_DETAIL_KEYS = (".value_kind", ".address_space", ".type_name", ".name")
 _DOTTED_KEYS = [f".{key}" for key in ARGUMENT_KEYS]
 
 
@@ -64,8 +65,7 @@ def describe_slot(slot: Slot) -> str:
     argument = slot.argument
     if argument is None:
         return "(padding)"
-    details = (argument.value_kind, argument.address_space, argument.type_name, argument.name)
-    return " ".join(detail for detail in details if detail)
+    return " ".join(filter(None, map(argument.metadata.get, _DETAIL_KEYS)))
 
 
 def _print_arguments(row: Row) -> None:
@@ -76,10 +76,13 @@ def _print_arguments(row: Row) -> None:
     hidden_from = next(
         (i for i, slot in enumerate(slots) if slot.argument and slot.argument.hidden), len(slots)
     )
-    for index, slot in enumerate(slots):
-        if index in (0, hidden_from):
-            say(f"    offset  size  {'hidden argument' if index == hidden_from else 'argument'}", "dim")
-        say(f"    {cell(slot.offset):>6} {cell(slot.size):>5}  {describe_slot(slot)}")
+    for title, part in (("argument", slots[:hidden_from]), ("hidden argument", slots[hidden_from:])):
+        if part:
+            say(f"    offset  size  {title}", "dim")
+            lines = [
+                f"    {cell(s.offset):>6} {cell(s.size):>5}  {printable(describe_slot(s))}\n" for s in part
+            ]
+            sys.stdout.write("".join(lines))
     say()
 
 

@@ -282,6 +282,13 @@ def tiny_arguments(size):
 
 
 @flood
+def arguments_with_gaps(size):
+    """`kernels --args` prints a line for each gap too."""
+    arguments = [{".name": "", ".size": 1, ".offset": 2 * n} for n in range(2000)]
+    return in_bundles(build.with_note(build.metadata({".name": "k", ".args": arguments})), size)
+
+
+@flood
 def empty_arguments(size):
     return in_bundles(build.with_note(build.metadata(*[{".name": "k", ".args": [{}] * 2000}] * 2)), size)
 

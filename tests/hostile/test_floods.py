@@ -63,6 +63,18 @@ def test_a_large_note_is_printed_like_a_small_one(save, monkeypatch, kernels):
     assert json.dumps(run(path).json) == json.dumps(whole.json)
 
 
+def test_extract_pays_for_each_file(save, tmp_path):
+    path, limit = save(floods.sharing(floods.BITCODE, 100)), "--limit=work=20000"
+    assert run("ls", path, limit).status == 0
+    assert run("extract", path, "-o", tmp_path / "out", limit, "--format=json").codes == ["LimitExceeded"]
+
+
+def test_lint_pays_for_each_finding(save):
+    path, limit = save(floods.kernels_that_break_every_rule(SIZE // 10)), "--limit=work=50000"
+    assert run("kernels", path, limit).status == 0
+    assert run("lint", path, limit, "--format=json").codes == ["LimitExceeded"]
+
+
 def test_a_flood_of_errors_ends_at_the_limit(save):
     result = run(save(floods.junk_between_bundles(SIZE)))
     assert result.codes == ["Malformed"] * softgpu.Limits().errors + ["LimitExceeded"]
