@@ -12,6 +12,7 @@ from pathlib import Path
 
 from tests import build
 from tests.corpus.files import CACHE, PACKAGES
+from tests.hostile.giants import realistic_kernel
 
 ROOT = Path(__file__).parents[2]
 # An editable install slows every start of Python, the peer's too, so the benchmark makes an ordinary one.
@@ -70,8 +71,7 @@ def start_up(runs):
 
 
 def code_object(kernels):
-    arguments = [{".offset": 8 * n, ".size": 8, ".value_kind": "global_buffer"} for n in range(12)]
-    return build.code_object(*(build.kernel(f"kernel_{n}", args=arguments) for n in range(kernels)))
+    return build.code_object(*map(realistic_kernel, range(kernels)))
 
 
 def scaling(runs):
