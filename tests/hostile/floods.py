@@ -167,12 +167,13 @@ def entries_sharing_a_large_bundle(size):
 
 @flood
 def tiny_deflate_blocks(size):
-    """Each block has Huffman tables of its own, for a few bytes of output."""
+    """Each block has Huffman tables of its own, and yields just enough bytes to earn its price."""
     compressor = zlib.compressobj(wbits=-15, strategy=zlib.Z_HUFFMAN_ONLY)
-    block = compressor.compress(b"a" * 32) + compressor.flush(zlib.Z_FULL_FLUSH)
+    block = compressor.compress(b"a" * 16) + compressor.flush(zlib.Z_FULL_FLUSH)
     blocks = size // 10 // len(block)
     stream = b"\x78\x9c" + block * blocks
-    return sharing(build.ccob(b"", method=0, stream=stream, size=32 * blocks), 100)
+    bundle = build.ccob(b"", method=0, stream=stream, size=16 * blocks)
+    return sharing(bundle, (size - len(bundle)) // (16 * blocks))
 
 
 @flood
