@@ -16,7 +16,8 @@ ENTRY_FIELD_OFFSET = 16
 _REGISTERS_OFFSET = 44
 _ADDRESS_SPACE = 1 << 64
 _NO_FIELDS = Fields()
-_DECODING_STEPS = 100
+# Also pays for linting and printing the fields, which kernels with the same words share.
+_DECODING_STEPS = 250
 _HELD_BYTES_PER_DECODING = 4000
 _KERNEL_CODE_FIELDS = (
     "version_major",
