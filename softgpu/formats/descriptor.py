@@ -16,7 +16,7 @@ ENTRY_FIELD_OFFSET = 16
 _REGISTERS_OFFSET = 44
 _ADDRESS_SPACE = 1 << 64
 _NO_FIELDS = Fields()
-# Also pays for linting and printing the fields, which kernels with the same words share.
+# Also pays for what a command then does with the decoded fields.
 _DECODING_STEPS = 250
 _HELD_BYTES_PER_DECODING = 4000
 _KERNEL_CODE_FIELDS = (
