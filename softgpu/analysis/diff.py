@@ -3,10 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from hashlib import sha256
 from itertools import zip_longest
 from typing import Any, Literal, NamedTuple
 
-from softgpu.analysis.rows import Filters, Row, name_matches
+import msgpack
+
+from softgpu.analysis.rows import Filters, Row, decode_arguments, name_matches
 from softgpu.images import admits
 from softgpu.target.identity import Target, declared_target, parse_target
 
@@ -43,6 +46,8 @@ class Side(NamedTuple):
 
 
 class Change(NamedTuple):
+    """For `args` the values stay packed, as rows share them: see `compared_layout`."""
+
     field: str
     old: Any
     new: Any
@@ -71,17 +76,16 @@ class Comparison(NamedTuple):
         return self.targets_regress or any(difference.regression for difference in self.kernels)
 
 
-def _layout(row: Row) -> list[list[Any]] | None:
-    arguments = row.arguments
-    return (
-        None if arguments is None else [[a.offset, a.size, a.value_kind, a.address_space] for a in arguments]
-    )
+def compared_layout(args: bytes | None) -> list[list[Any]] | None:
+    if args is None:
+        return None
+    return [[a.offset, a.size, a.value_kind, a.address_space] for a in decode_arguments(args)]
 
 
 def _changes(old: Row, new: Row) -> tuple[Change, ...]:
     pairs = [(field, getattr(old, field), getattr(new, field)) for field in _FIELDS]
-    if old.args != new.args:
-        pairs.append(("args", _layout(old), _layout(new)))
+    if old.args != new.args and compared_layout(old.args) != compared_layout(new.args):
+        pairs.append(("args", old.args, new.args))
     return tuple(Change(*pair) for pair in pairs if pair[1] != pair[2])
 
 
@@ -105,15 +109,20 @@ def _signature(row: Row) -> tuple[Any, ...]:
     )
 
 
+def _fingerprint(row: Row) -> tuple[Any, ...]:
+    """Equal for equal kernels, and small however long the layout is."""
+    return _signature(row), sha256(msgpack.packb(compared_layout(row.args), buf_size=2048)).digest()
+
+
 def _pair(olds: list[Row], news: list[Row]) -> Iterator[tuple[Row | None, Row | None]]:
     """Names repeat across bundles. Equal kernels cancel, and the rest pair up in order."""
     if len(olds) > 1 or len(news) > 1:
         unmatched: dict[Any, list[Row]] = defaultdict(list)
         for row in olds:
-            unmatched[_signature(row), str(_layout(row))].append(row)
+            unmatched[_fingerprint(row)].append(row)
         rest = []
         for row in news:
-            if twins := unmatched[_signature(row), str(_layout(row))]:
+            if twins := unmatched[_fingerprint(row)]:
                 yield twins.pop(), row
             else:
                 rest.append(row)

@@ -6,14 +6,14 @@ from fnmatch import translate
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-import orjson
+import msgpack
 
 from softgpu.analysis.occupancy import estimate_occupancy
 from softgpu.errors import Location
 from softgpu.model import Argument, Image, Kernel
 
-_LONG_LAYOUT_BYTES = 1 << 20
 ARGUMENT_KEYS = ("name", "type_name", "offset", "size", "value_kind", "address_space")
+_HOSTCALL = msgpack.packb(".value_kind") + msgpack.packb("hidden_hostcall_buffer")
 
 
 class Row(NamedTuple):
@@ -45,7 +45,7 @@ class Row(NamedTuple):
     max_occupancy: int | None
     occupancy_limiter: str | None
     needs_hostcall: bool | None
-    # The metadata's `.args` as JSON. Few layouts differ, and as bytes they are cheap to share and to move.
+    # The metadata's `.args` as MessagePack. Few layouts differ, and bytes are cheap to share and to move.
     args: bytes | None
 
     @property
@@ -54,23 +54,25 @@ class Row(NamedTuple):
 
     @property
     def arguments(self) -> tuple[Argument, ...] | None:
-        return None if self.args is None else _decode_arguments(self.args)
+        return None if self.args is None else decode_arguments(self.args)
 
 
 _METADATA_KEYS = [f".{field}" for field in Row._fields[1 : Row._fields.index("demangled")]]
 
 
-def _decode_arguments(args: bytes) -> tuple[Argument, ...]:
-    if len(args) > _LONG_LAYOUT_BYTES:
-        import json  # orjson asks for twelve times the text before it starts.
+def _packed(arguments: Any) -> bytes:
+    """Not JSON: what orjson gives keeps its whole buffer, which can be 30 times the text."""
+    data: bytes = msgpack.packb(arguments, buf_size=2048)
+    return data
 
-        return tuple(map(Argument, json.loads(args)))
-    return tuple(map(Argument, orjson.loads(args)))
+
+def decode_arguments(args: bytes) -> tuple[Argument, ...]:
+    return tuple(map(Argument, msgpack.unpackb(args)))
 
 
 def encode_arguments(arguments: Iterable[dict[str, Any]]) -> bytes:
     """From arguments as a baseline stores them."""
-    return orjson.dumps(
+    return _packed(
         [{f".{key}": item[key] for key in ARGUMENT_KEYS if item.get(key) is not None} for item in arguments]
     )
 
@@ -106,7 +108,7 @@ def rows_of(image: Image) -> list[Row]:
     for kernel in image.kernels or ():
         metadata, args = kernel.metadata or _legacy_metadata(kernel), None
         if kernel.metadata is not None:
-            args = orjson.dumps(metadata.get(".args", ()))
+            args = _packed(metadata.get(".args", ()))
             args = layouts.setdefault(args, args)
         values = (
             kernel.name,
@@ -118,7 +120,7 @@ def rows_of(image: Image) -> list[Row]:
             _agprs_beyond_accum_offset(kernel),
             kernel.code_size,
             *(estimate_occupancy(kernel, profile) or (None, None, None)),
-            None if args is None else b'".value_kind":"hidden_hostcall_buffer"' in args,
+            None if args is None else _HOSTCALL in args,
             args,
         )
         rows.append(Row._make(values))

@@ -8,11 +8,33 @@ from softgpu.cli.saved import load_document, looks_like_json
 from softgpu.cli.session import Session
 from softgpu.errors import Error, ExternalCode, Location, Malformed, Unsupported
 from softgpu.inputs import STANDARD_INPUT, display_name
+from softgpu.limits import Limits
 from softgpu.schemas import load
 from softgpu.target.identity import parse_target
 
+# What comparing and printing take at most, for a character and for an argument.
+_BYTES_PER_CHARACTER = 24
+_BYTES_PER_ARGUMENT = 1000
 
-def _side(document: dict[str, Any], location: Location) -> Side:
+
+def _kernel_bytes(kernel: dict[str, Any]) -> int:
+    arguments = kernel["args"] or ()
+    characters = sum(len(v) for item in (kernel, *arguments) for v in item.values() if type(v) is str)
+    return _BYTES_PER_CHARACTER * characters + _BYTES_PER_ARGUMENT * len(arguments)
+
+
+def _check_room(document: dict[str, Any], limits: Limits, held_bytes: int) -> None:
+    """A document that fits may still be one long text, which grows when it is escaped."""
+    filters = document["filters"]
+    texts = (*document["targets"], *filters["targets"], *filters["names"])
+    limits.check(
+        "name_bytes", sum(len(text or "") for text in texts), "the length of its targets and filters"
+    )
+    largest = max(map(_kernel_bytes, document["kernels"]), default=0)
+    limits.check("document_memory_bytes", held_bytes + largest, "the estimated size with its largest kernel")
+
+
+def _side(document: dict[str, Any], location: Location, limits: Limits, held_bytes: int) -> Side:
     import jsonschema_rs
 
     if document["command"] != "kernels":
@@ -26,6 +48,7 @@ def _side(document: dict[str, Any], location: Location) -> Side:
         raise Malformed(f"the baseline breaks its schema at /{place}: {error.message[:200]}") from None
     except ValueError as error:
         raise Malformed(f"the baseline holds a value that this tool never writes: {error}") from None
+    _check_room(document, limits, held_bytes)
 
     layouts: dict[bytes, bytes] = {}
     rows = []
@@ -48,7 +71,10 @@ def read_baseline(session: Session, path: str) -> Side | None:
         region = session.inputs.open(path, path == STANDARD_INPUT)
         if not looks_like_json(region):
             return None
-        side = _side(load_document(region, session.limits, session.held_bytes), location)
+        limits, held_bytes = session.limits, session.held_bytes
+        side = _side(
+            load_document(region, limits, held_bytes), location, limits, held_bytes + 2 * region.size
+        )
     except Error as error:
         session.fail(error.at(location))
         return Side([], [], Filters(), False)

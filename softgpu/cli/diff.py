@@ -81,7 +81,8 @@ def run(options: argparse.Namespace) -> int:
 
         document = StreamedDocument(sys.stdout.buffer, "diff", "kernels")
         for difference in comparison.kernels:
-            document.add(difference_record(difference), "difference")
+            has_layouts = any(change.field == "args" for change in difference.changes)
+            document.add(difference_record(difference), "difference", may_be_large=has_layouts)
         body = {
             key: getattr(comparison, key)
             for key in ("targets_added", "targets_removed", "unchanged", "regression")

@@ -81,11 +81,11 @@ def run(options: argparse.Namespace) -> int:
     listing = Listing(session, filters)
     rows = _select(listing, options.format == "text")
     if options.format == "json":
-        from softgpu.render.document import StreamedDocument
+        from softgpu.render.document import LARGE_BYTES, StreamedDocument
 
         document = StreamedDocument(sys.stdout.buffer, "kernels", "kernels")
         for row in rows:
-            document.add(row_record(row), "kernel")
+            document.add(row_record(row), "kernel", may_be_large=len(row.args or b"") > LARGE_BYTES)
         stated = filters._asdict() | {"targets": list(targets), "names": list(filters.names)}
         document.close({"targets": listing.targets, "filters": stated}, session.errors, session.complete)
     elif options.format == "csv":

@@ -4,23 +4,35 @@ import re
 from itertools import zip_longest
 from typing import Any
 
-from softgpu.analysis.diff import Change, Comparison, Difference
+from softgpu.analysis.diff import Change, Comparison, Difference, compared_layout
 from softgpu.render.records import Record
 from softgpu.render.text import cell, count, printable, say
 
 _MARKS = {"added": "+", "removed": "-", "changed": "~"}
 # A pull request comment holds 65,536 characters.
 _MARKDOWN_ROWS = 100
-_MARKDOWN_NAME_WIDTH = 200
+_CUT_WIDTH = 200
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= _CUT_WIDTH else f"{text[:_CUT_WIDTH]}..."
 
 
 def _argument(layout: list[Any] | None) -> str:
-    return (
-        "absent" if layout is None else f"{cell(layout[2])} of {cell(layout[1])} bytes at {cell(layout[0])}"
-    )
+    if layout is None:
+        return "absent"
+    offset, size, kind, _ = layout
+    return f"{cell(kind and _cut(kind))} of {cell(size)} bytes at {cell(offset)}"
+
+
+def _unpacked(change: Change) -> Change:
+    if change.field != "args":
+        return change
+    return change._replace(old=compared_layout(change.old), new=compared_layout(change.new))
 
 
 def _describe(change: Change) -> str:
+    change = _unpacked(change)
     if change.field == "args" and change.old is not None and change.new is not None:
         pairs = enumerate(zip_longest(change.old, change.new))
         index, (old, new) = next((index, pair) for index, pair in pairs if pair[0] != pair[1])
@@ -71,8 +83,7 @@ def _markdown_text(text: str) -> str:
 
 
 def _markdown_code(text: str) -> str:
-    cut = text if len(text) <= _MARKDOWN_NAME_WIDTH else f"{text[:_MARKDOWN_NAME_WIDTH]}..."
-    return f"<code>{_markdown_text(cut)}</code>"
+    return f"<code>{_markdown_text(_cut(text))}</code>"
 
 
 def print_markdown(comparison: Comparison, complete: bool) -> None:
@@ -89,7 +100,8 @@ def print_markdown(comparison: Comparison, complete: bool) -> None:
     for difference in comparison.kernels[:_MARKDOWN_ROWS]:
         status = difference.status + (f", **{_note(difference)}**" if _note(difference) else "")
         changes = "<br>".join(_markdown_text(_describe(change)) for change in difference.changes)
-        name, target = _markdown_code(difference.row.demangled), _markdown_text(cell(difference.row.target))
+        name = _markdown_code(difference.row.demangled)
+        target = _markdown_text(_cut(cell(difference.row.target)))
         say(f"| {name} | {target} | {status} | {changes} |")
     if len(comparison.kernels) > _MARKDOWN_ROWS:
         say()
@@ -102,7 +114,7 @@ def difference_record(difference: Difference) -> Record:
         "demangled": difference.row.demangled,
         "target": difference.row.target,
         "status": difference.status,
-        "changes": [change._asdict() for change in difference.changes],
+        "changes": [_unpacked(change)._asdict() for change in difference.changes],
         "regression": difference.regression,
         "exempt": difference.exempt,
     }

@@ -13,7 +13,7 @@ from softgpu.schemas import LABEL, SCHEMA_VERSION, checker
 
 _KERNELS_PER_BATCH = 2048
 _INDENTED_KERNELS = 8192
-_LARGE_NOTE_BYTES = 8 << 20
+LARGE_BYTES = 8 << 20
 _LONG_KEYS = ("notes", "metadata", "kernels")
 # JSON escapes the C0 controls. The C1 ones and the bidirectional overrides also steer a terminal.
 _UNSAFE = rb"\xc2[\x80-\x9f]|\xe2\x80[\xa8-\xae]|\xe2\x81[\xa6-\xa9]"
@@ -40,7 +40,7 @@ def encode_image(indent: bool, image: Image) -> list[bytes]:
     """In pieces, so that no buffer grows with the number of kernels."""
     record, check = image_record(image), checker("inspect", "image")
     kernels = image.kernels or ()
-    is_large = sum(note.size for note in image.notes or ()) > _LARGE_NOTE_BYTES
+    is_large = sum(note.size for note in image.notes or ()) > LARGE_BYTES
     if not is_large and len(kernels) <= (_INDENTED_KERNELS if indent else _KERNELS_PER_BATCH):
         if kernels:
             record["kernels"] = [kernel_record(kernel) for kernel in kernels]
@@ -94,9 +94,9 @@ class StreamedDocument:
         else:
             self._separator = b",\n"
 
-    def add(self, record: Record, definition: str) -> None:
+    def add(self, record: Record, definition: str, may_be_large: bool = False) -> None:
         checker(self.command, definition)(record)
-        self.add_encoded([encode(record)])
+        self.add_encoded([_encode_large(record) if may_be_large else encode(record)])
 
     def close(self, body: Record, errors: Iterable[Error], complete: bool) -> None:
         rest = body | _closing(errors, complete)

@@ -31,6 +31,7 @@ LINES = {
     "lint": ("lint", INPUT, *JSON),
     "check": ("check", INPUT, "--device", "gfx942,gfx1250", *JSON),
     "diff": ("diff", SOUND_INPUT, INPUT, *JSON),
+    "markdown": ("diff", INPUT, SOUND_INPUT, "--format", "markdown"),
     "extract": ("extract", INPUT, "-o", OUTPUT, *JSON),
     "report": ("report", INPUT, "-o", "-"),
 }
@@ -97,7 +98,7 @@ def main():
     parser.add_argument("--command", action="append", choices=LINES, help="default: all")
     parser.add_argument("--jobs", default="1")
     options, faults = parser.parse_args(), 0
-    print(f"{'INPUT':<38}{'MB':>6} {'SLOWEST':<8}{'CPU s':>6}{'WALL s':>7}{'PEAK MiB':>9}  LIMITS REACHED")
+    print(f"{'INPUT':<38}{'MB':>6} {'SLOWEST':<9}{'CPU s':>6}{'WALL s':>7}{'PEAK MiB':>9}  LIMITS REACHED")
     for name in filter(re.compile(options.pattern).search, [*FLOODS, *HOARDS, *GIANTS]):
         with tempfile.TemporaryDirectory() as folder:
             _write(name, path := Path(folder, "input"))
@@ -107,7 +108,7 @@ def main():
         slowest = max(runs, key=lambda run: run.cpu_seconds)
         limits = sorted({name for run in runs for name in re.findall(r"the limit (\w+)", run.messages)})
         print(
-            f"{name:<38}{size / 1e6:6.0f} {slowest.command:<8}{slowest.cpu_seconds:6.1f}"
+            f"{name:<38}{size / 1e6:6.0f} {slowest.command:<9}{slowest.cpu_seconds:6.1f}"
             f"{slowest.wall_seconds:7.1f}{max(run.peak_mib for run in runs):9}  {' '.join(limits)}",
             flush=True,
         )

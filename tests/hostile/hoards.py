@@ -65,6 +65,31 @@ def long_kernels(scale):
 
 
 @hoard
+def long_layouts(scale):
+    """The name is that of the kernel on the other side of `diff`, so that the layouts are compared."""
+
+    def kernel(serial):
+        return {".name": "scale", ".args": [{".value_kind": serial.ljust(60_000, '"')}]}
+
+    return [
+        build.with_note(build.metadata(*(kernel(f"{part}.{n}") for n in range(1300 // scale + 20))))
+        for part in range(3)
+    ]
+
+
+@hoard
+def one_long_layout(scale):
+    kernel = {".name": "scale", ".args": [{".value_kind": '"' * (78 * MIB // scale)}]}
+    return [build.with_note(build.metadata(kernel))] * 2
+
+
+@hoard
+def empty_arguments(scale):
+    kernels = [{".name": "scale", ".args": [{}] * (900_000 // scale + n)} for n in range(12)]
+    return [build.with_note(build.metadata(*kernels[n : n + 3])) for n in range(0, 12, 3)]
+
+
+@hoard
 def sections_and_symbols(scale):
     total = 999_000 // scale
     names = b"".join(b"\0%0250d" % n for n in range(total)) + b"\0"

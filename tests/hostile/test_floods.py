@@ -4,11 +4,13 @@ import json
 import os
 import re
 import subprocess
+import tracemalloc
 
 import pytest
 
 import softgpu
 from softgpu import demangle
+from softgpu.analysis.rows import rows_of
 from softgpu.limits import BYTES_PER_WORK_GRANT
 from tests import build
 from tests.bench.hostile import LINES, measure
@@ -59,7 +61,7 @@ def test_a_large_note_is_printed_like_a_small_one(save, monkeypatch, kernels):
     note = build.metadata(*kernels or (), printf=["\xe9\x80\n"], version=[1, 2 if kernels is not None else 9])
     path = save(build.with_note(note))
     whole = run(path)
-    monkeypatch.setattr("softgpu.render.document._LARGE_NOTE_BYTES", 0)
+    monkeypatch.setattr("softgpu.render.document.LARGE_BYTES", 0)
     assert json.dumps(run(path).json) == json.dumps(whole.json)
 
 
@@ -137,3 +139,22 @@ def test_a_giant_in_a_file_of_8_gib_fits_in_2_gib_of_address_space(tmp_path, nam
     result = measure("inspect", path, [])
     path.unlink()
     assert (result.status, result.messages) == (0, "")
+
+
+@pytest.mark.parametrize("command", ["kernels", "diff", "markdown"])
+def test_a_long_argument_fits_in_2_gib_of_address_space(tmp_path, command):
+    HOARDS["hoard-one-long-layout"](path := tmp_path / "input", 1)
+    os.truncate(path, 160 << 20)
+    result = measure(command, path, ["--jobs=1"])
+    path.unlink()
+    assert result.status in (0, 1, 3) and "Traceback" not in result.messages
+
+
+def test_kept_layouts_take_no_more_memory_than_their_text():
+    kernels = [{".name": "k", ".args": [{".name": str(n).ljust(10_000, "x")}]} for n in range(100)]
+    [image] = softgpu.read(build.with_note(build.metadata(*kernels)))
+    tracemalloc.start()
+    rows = rows_of(image)
+    held, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert len(rows) == 100 and held < 2 * 100 * 10_000

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.bench.hostile import measure
 from tests.hostile.promise import COMMAND_LINES, SOUND_INPUT, run_and_check
 from tests.support import run
 
@@ -20,6 +21,11 @@ DOCUMENTS = {
     "command of the wrong type": with_value("command", "[]"),
     "huge count": with_value("vgpr_count", 2**70),
     "huge argument offset": with_value("size", 2**70),
+    "huge work-group shape": with_value("reqd_workgroup_size", [2**64, 1, 1]),
+    "long work-group shape": with_value("reqd_workgroup_size", [1] * 4),
+    "huge flag": with_value("workgroup_processor_mode", 2**64),
+    "hugely negative flag": with_value("workgroup_processor_mode", -(2**70)),
+    "long filter": BASELINE.replace('"names":[]', f'"names":["{"*" * (2 << 20)}"]'),
     "thousands of digits": with_value("vgpr_count", "9" * 5000),
     "infinite count": with_value("vgpr_count", "1e999"),
     "count written as a fraction": with_value("size", "1e30"),
@@ -41,3 +47,10 @@ def test_a_bad_baseline_is_a_coded_error(save, fault):
     for line in COMMAND_LINES:
         if line[0] == "diff":
             assert run_and_check(line, path).status == 3
+
+
+@pytest.mark.parametrize("key", ["name", "target", "value_kind"])
+def test_a_baseline_that_is_one_long_text_is_refused_within_2_gib(save, key):
+    result = measure("diff", save(with_value(key, f'"{"x" * (140 << 20)}"').encode()), [])
+    assert result.status == 3
+    assert "the limit document_memory_bytes" in result.messages
