@@ -113,7 +113,10 @@ class BudgetSpent(LimitExceeded):
         return type(self)(f"{self.message}. The rest of this input was not read", location)
 
 
+def cut(text: str, width: int = 200) -> str:
+    return text if len(text) <= width else f"{text[:width]}..."
+
+
 def quoted(value: object, width: int = 80) -> str:
     """A value from an input, short enough for a message."""
-    text = repr(value[: width + 1] if isinstance(value, str | bytes | list) else value)
-    return text if len(text) <= width else f"{text[:width]}..."
+    return cut(repr(value[: width + 1] if isinstance(value, str | bytes | list) else value), width)

@@ -7,9 +7,7 @@ from hashlib import sha256
 from itertools import zip_longest
 from typing import Any, Literal, NamedTuple
 
-import msgpack
-
-from softgpu.analysis.rows import Filters, Row, decode_arguments, name_matches
+from softgpu.analysis.rows import Filters, Row, decode_arguments, name_matches, pack_arguments
 from softgpu.images import admits
 from softgpu.target.identity import Target, declared_target, parse_target
 
@@ -111,7 +109,7 @@ def _signature(row: Row) -> tuple[Any, ...]:
 
 def _fingerprint(row: Row) -> tuple[Any, ...]:
     """Equal for equal kernels, and small however long the layout is."""
-    return _signature(row), sha256(msgpack.packb(compared_layout(row.args), buf_size=2048)).digest()
+    return _signature(row), sha256(pack_arguments(compared_layout(row.args))).digest()
 
 
 def _pair(olds: list[Row], news: list[Row]) -> Iterator[tuple[Row | None, Row | None]]:

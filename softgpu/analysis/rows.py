@@ -60,7 +60,7 @@ class Row(NamedTuple):
 _METADATA_KEYS = [f".{field}" for field in Row._fields[1 : Row._fields.index("demangled")]]
 
 
-def _packed(arguments: Any) -> bytes:
+def pack_arguments(arguments: Any) -> bytes:
     """Not JSON: what orjson gives keeps its whole buffer, which can be 30 times the text."""
     data: bytes = msgpack.packb(arguments, buf_size=2048)
     return data
@@ -72,7 +72,7 @@ def decode_arguments(args: bytes) -> tuple[Argument, ...]:
 
 def encode_arguments(arguments: Iterable[dict[str, Any]]) -> bytes:
     """From arguments as a baseline stores them."""
-    return _packed(
+    return pack_arguments(
         [{f".{key}": item[key] for key in ARGUMENT_KEYS if item.get(key) is not None} for item in arguments]
     )
 
@@ -108,7 +108,7 @@ def rows_of(image: Image) -> list[Row]:
     for kernel in image.kernels or ():
         metadata, args = kernel.metadata or _legacy_metadata(kernel), None
         if kernel.metadata is not None:
-            args = _packed(metadata.get(".args", ()))
+            args = pack_arguments(metadata.get(".args", ()))
             args = layouts.setdefault(args, args)
         values = (
             kernel.name,

@@ -71,10 +71,9 @@ def read_baseline(session: Session, path: str) -> Side | None:
         region = session.inputs.open(path, path == STANDARD_INPUT)
         if not looks_like_json(region):
             return None
-        limits, held_bytes = session.limits, session.held_bytes
-        side = _side(
-            load_document(region, limits, held_bytes), location, limits, held_bytes + 2 * region.size
-        )
+        document = load_document(region, session.limits, session.held_bytes)
+        # Its text is held twice: in the document, and in the rows made from it.
+        side = _side(document, location, session.limits, session.held_bytes + 2 * region.size)
     except Error as error:
         session.fail(error.at(location))
         return Side([], [], Filters(), False)

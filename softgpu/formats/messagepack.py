@@ -91,6 +91,7 @@ class Decoder:
 
     def _check_long_string(self, offset: int) -> None:
         """Before it is decoded. Python may take four bytes for each character, and orjson reserves eight."""
+        # msgpack has no call for a string's length alone, and msgpack_value.ksy reads the whole string.
         size = int.from_bytes(self.data[offset + 1 : offset + 5], "big")
         if size <= len(self.data) - offset:
             self.meter.limits.check("string_bytes", size, f"the length of a string in {self.what}")

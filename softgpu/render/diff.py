@@ -5,24 +5,20 @@ from itertools import zip_longest
 from typing import Any
 
 from softgpu.analysis.diff import Change, Comparison, Difference, compared_layout
+from softgpu.errors import cut
 from softgpu.render.records import Record
 from softgpu.render.text import cell, count, printable, say
 
 _MARKS = {"added": "+", "removed": "-", "changed": "~"}
 # A pull request comment holds 65,536 characters.
 _MARKDOWN_ROWS = 100
-_CUT_WIDTH = 200
-
-
-def _cut(text: str) -> str:
-    return text if len(text) <= _CUT_WIDTH else f"{text[:_CUT_WIDTH]}..."
 
 
 def _argument(layout: list[Any] | None) -> str:
     if layout is None:
         return "absent"
     offset, size, kind, _ = layout
-    return f"{cell(kind and _cut(kind))} of {cell(size)} bytes at {cell(offset)}"
+    return f"{cell(kind and cut(kind))} of {cell(size)} bytes at {cell(offset)}"
 
 
 def _unpacked(change: Change) -> Change:
@@ -83,7 +79,7 @@ def _markdown_text(text: str) -> str:
 
 
 def _markdown_code(text: str) -> str:
-    return f"<code>{_markdown_text(_cut(text))}</code>"
+    return f"<code>{_markdown_text(cut(text))}</code>"
 
 
 def print_markdown(comparison: Comparison, complete: bool) -> None:
@@ -101,7 +97,7 @@ def print_markdown(comparison: Comparison, complete: bool) -> None:
         status = difference.status + (f", **{_note(difference)}**" if _note(difference) else "")
         changes = "<br>".join(_markdown_text(_describe(change)) for change in difference.changes)
         name = _markdown_code(difference.row.demangled)
-        target = _markdown_text(_cut(cell(difference.row.target)))
+        target = _markdown_text(cut(cell(difference.row.target)))
         say(f"| {name} | {target} | {status} | {changes} |")
     if len(comparison.kernels) > _MARKDOWN_ROWS:
         say()
