@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from softgpu.analysis.check.result import DeviceResult
-from softgpu.analysis.findings import Finding
-from softgpu.analysis.rows import KernelRow
+from softgpu.analysis.kernels.rows import KernelRow
+from softgpu.analysis.lint.findings import Finding
 from softgpu.analysis.sizes import Tally
 from softgpu.core.errors import Error, Location
 from softgpu.model.found import ImagePlace, Skipped

@@ -9,9 +9,9 @@ from operator import attrgetter
 from typing import TypeVar
 
 from softgpu import schemas
-from softgpu.analysis.diff import Comparer, Difference, Named, Side
-from softgpu.analysis.names import matches
-from softgpu.analysis.rows import Filters, KernelRow, decode_arguments
+from softgpu.analysis.compare.diff import Comparer, Difference, Named, Side
+from softgpu.analysis.kernels.names import matches
+from softgpu.analysis.kernels.rows import Filters, KernelRow, decode_arguments
 from softgpu.api.demangling import Demangling
 from softgpu.api.files import STANDARD_INPUT, display_name
 from softgpu.api.session import Session

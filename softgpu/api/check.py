@@ -7,9 +7,9 @@ from typing import Unpack
 
 from softgpu.analysis.check.inventory import Inventory, Surroundings
 from softgpu.analysis.check.override import twins_of
+from softgpu.analysis.check.packages import Packages
 from softgpu.analysis.check.result import DeviceResult, Verdicts
 from softgpu.analysis.check.selection import candidate_of
-from softgpu.analysis.packages import Packages
 from softgpu.api.devices import resolve_devices
 from softgpu.api.options import Targets
 from softgpu.api.result import Result

@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Unpack
 
-from softgpu.analysis.changes import DEFAULT_FAILURES, FAILURES, Thresholds
-from softgpu.analysis.diff import Comparer, Difference, Side
-from softgpu.analysis.rows import Filters
+from softgpu.analysis.compare.changes import DEFAULT_FAILURES, FAILURES, Thresholds
+from softgpu.analysis.compare.diff import Comparer, Difference, Side
+from softgpu.analysis.kernels.rows import Filters
 from softgpu.api.baseline import Build, Paths, differences, in_common_scope, saved_side
 from softgpu.api.files import STANDARD_INPUT, source_name
 from softgpu.api.listing import Listing

@@ -9,14 +9,21 @@ from io import BytesIO
 from pathlib import Path
 from typing import NamedTuple, Unpack
 
-from softgpu.analysis.advice import advice_for
 from softgpu.analysis.check.inventory import TENSILE_HOSTS, Inventory
 from softgpu.analysis.check.result import DeviceResult
 from softgpu.analysis.check.selection import Candidate, candidate_of
-from softgpu.analysis.doctor import Diagnosis, Doctor, Runtime, SetOverride, bundled_runtime, set_override
-from softgpu.analysis.findings import Finding
-from softgpu.analysis.linkage import Linkage
-from softgpu.analysis.lint import Examined, Linter, count_findings, examine
+from softgpu.analysis.doctor.advice import advice_for
+from softgpu.analysis.doctor.diagnosis import (
+    Diagnosis,
+    Doctor,
+    Runtime,
+    SetOverride,
+    bundled_runtime,
+    set_override,
+)
+from softgpu.analysis.doctor.linkage import Linkage
+from softgpu.analysis.lint.findings import Finding
+from softgpu.analysis.lint.linter import Examined, Linter, count_findings, examine
 from softgpu.api.check import inventory_for, verdict_request
 from softgpu.api.devices import resolve_gpus
 from softgpu.api.lint import with_lint

@@ -10,8 +10,7 @@ from typing import NamedTuple, Unpack
 
 from softgpu.analysis.check.result import DeviceResult, Verdicts
 from softgpu.analysis.check.selection import Candidate, candidate_of
-from softgpu.analysis.findings import Finding
-from softgpu.analysis.gate import (
+from softgpu.analysis.compare.gate import (
     RULES,
     Budgets,
     Check,
@@ -21,9 +20,10 @@ from softgpu.analysis.gate import (
     lint_failure,
     size_failure,
 )
-from softgpu.analysis.lint import Examined, Linter, count_findings, examine
-from softgpu.analysis.policy import BUDGET_KEYS, Policy, parse_policy
-from softgpu.analysis.rows import KernelRow
+from softgpu.analysis.compare.policy import BUDGET_KEYS, Policy, parse_policy
+from softgpu.analysis.kernels.rows import KernelRow
+from softgpu.analysis.lint.findings import Finding
+from softgpu.analysis.lint.linter import Examined, Linter, count_findings, examine
 from softgpu.analysis.sizes import Tally
 from softgpu.api.baseline import Paths, demangled
 from softgpu.api.check import inventory_for, verdict_request

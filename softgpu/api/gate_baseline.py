@@ -3,10 +3,10 @@
 import os
 from collections.abc import Iterator
 
-from softgpu.analysis.changes import Thresholds
-from softgpu.analysis.diff import Comparer, Side
-from softgpu.analysis.gate import Failure, baseline_failures, comparison_words, target_failure
-from softgpu.analysis.rows import Filters, KernelRow
+from softgpu.analysis.compare.changes import Thresholds
+from softgpu.analysis.compare.diff import Comparer, Side
+from softgpu.analysis.compare.gate import Failure, baseline_failures, comparison_words, target_failure
+from softgpu.analysis.kernels.rows import Filters, KernelRow
 from softgpu.api.baseline import Build, differences, in_common_scope, saved_side
 from softgpu.api.files import display_name, write_file
 from softgpu.api.session import Session

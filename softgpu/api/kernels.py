@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Unpack
 
-from softgpu.analysis.rows import SORT_KEYS, Filters, KernelRow, row_bytes, sort_key_name
-from softgpu.analysis.templates import Template, Templates
+from softgpu.analysis.kernels.rows import SORT_KEYS, Filters, KernelRow, row_bytes, sort_key_name
+from softgpu.analysis.kernels.templates import Template, Templates
 from softgpu.api.listing import Listing
 from softgpu.api.options import Names, Targets, as_tuple, keyword
 from softgpu.api.result import Result

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Unpack
 
-from softgpu.analysis.findings import RULES, Finding
-from softgpu.analysis.lint import Linter, count_findings, examine
+from softgpu.analysis.lint.findings import RULES, Finding
+from softgpu.analysis.lint.linter import Linter, count_findings, examine
 from softgpu.api.options import Names, Targets, chosen_names
 from softgpu.api.result import Result
 from softgpu.api.session import ReadingOptions, Session, Sources

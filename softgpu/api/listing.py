@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple, Self
 
-from softgpu.analysis import triton
-from softgpu.analysis.occupancy import Launch
-from softgpu.analysis.rows import Filters, KernelRow, launched, rows_of
+from softgpu.analysis.kernels import triton
+from softgpu.analysis.kernels.occupancy import Launch
+from softgpu.analysis.kernels.rows import Filters, KernelRow, launched, rows_of
 from softgpu.analysis.sizes import sorted_targets
 from softgpu.api.demangling import Demangling
 from softgpu.api.files import source_name

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from softgpu.analysis.check.inventory import Inventory
 from softgpu.analysis.check.result import DeviceResult, Verdicts
 from softgpu.analysis.check.selection import Candidate, candidate_of
-from softgpu.analysis.lint import Examined, Linter, count_findings, examine
+from softgpu.analysis.lint.linter import Examined, Linter, count_findings, examine
 from softgpu.analysis.report import FileCoverage, PackageContents, Report
 from softgpu.api.check import inventory_for, verdict_request
 from softgpu.api.files import source_name

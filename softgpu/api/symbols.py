@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Unpack, get_args
 
-from softgpu.analysis.names import matches
-from softgpu.analysis.symbols import Selection, SymbolRow, select_symbols
+from softgpu.analysis.kernels.names import matches
+from softgpu.analysis.kernels.symbols import Selection, SymbolRow, select_symbols
 from softgpu.api.demangling import Demangling
 from softgpu.api.options import Names, Targets, as_tuple, chosen_names, keyword, patterns, split_lists
 from softgpu.api.result import Result

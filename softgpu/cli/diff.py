@@ -2,7 +2,7 @@
 
 import argparse
 
-from softgpu.analysis.changes import DEFAULT_FAILURES, FAILURES
+from softgpu.analysis.compare.changes import DEFAULT_FAILURES, FAILURES
 from softgpu.api.diff import diff
 from softgpu.cli.console import Console
 from softgpu.cli.options import Parser, exit_status

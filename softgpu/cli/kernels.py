@@ -4,7 +4,7 @@ import argparse
 import re
 from math import prod
 
-from softgpu.analysis.rows import SORT_KEYS
+from softgpu.analysis.kernels.rows import SORT_KEYS
 from softgpu.api.kernels import GROUPINGS, kernels
 from softgpu.api.options import keyword
 from softgpu.cli.console import Console

@@ -2,7 +2,7 @@
 
 import argparse
 
-from softgpu.analysis.findings import Finding
+from softgpu.analysis.lint.findings import Finding
 from softgpu.api.lint import lint
 from softgpu.cli.console import Console
 from softgpu.cli.options import Parser, exit_status

@@ -6,7 +6,7 @@ from itertools import pairwise
 from operator import attrgetter
 from os.path import commonprefix
 
-from softgpu.analysis.names import template_of
+from softgpu.analysis.kernels.names import template_of
 
 _GAP = ".."
 _MOST_FORKS = 8

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from itertools import islice
 from typing import Protocol
 
-from softgpu.analysis.changes import descriptions
-from softgpu.analysis.diff import Difference
+from softgpu.analysis.compare.changes import descriptions
+from softgpu.analysis.compare.diff import Difference
 from softgpu.api.diff import DiffResult
 from softgpu.core.words import count
 from softgpu.render import markdown

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from softgpu import __version__
 from softgpu.analysis.check.demands import Gap
 from softgpu.analysis.check.result import PackageVerdict
-from softgpu.analysis.doctor import Diagnosis, Feature
-from softgpu.analysis.findings import Finding
+from softgpu.analysis.doctor.diagnosis import Diagnosis, Feature
+from softgpu.analysis.lint.findings import Finding
 from softgpu.api.doctor import DoctorResult
 from softgpu.core.errors import Location, cut
 from softgpu.core.words import count, listed

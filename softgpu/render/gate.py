@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Protocol
 
-from softgpu.analysis.gate import Check, Failure
+from softgpu.analysis.compare.gate import Check, Failure
 from softgpu.api.gate import GateResult
 from softgpu.core.words import count
 from softgpu.render import markdown

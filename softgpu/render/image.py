@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from textwrap import wrap
 
-from softgpu.analysis.rows import describe_slot, layout
+from softgpu.analysis.kernels.rows import describe_slot, layout
 from softgpu.core.words import count
 from softgpu.model.image import (
     DESCRIPTOR_WORDS,

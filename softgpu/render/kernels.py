@@ -8,8 +8,8 @@ from itertools import islice
 
 import orjson
 
-from softgpu.analysis.rows import KernelRow, describe_slot, layout, row_bytes
-from softgpu.analysis.templates import Template
+from softgpu.analysis.kernels.rows import KernelRow, describe_slot, layout, row_bytes
+from softgpu.analysis.kernels.templates import Template
 from softgpu.api.kernels import KernelsResult
 from softgpu.core.errors import Location
 from softgpu.core.spill import Spill

@@ -1,6 +1,6 @@
 """The result of `lint`, for people."""
 
-from softgpu.analysis.findings import Finding
+from softgpu.analysis.lint.findings import Finding
 from softgpu.api.lint import LintResult
 from softgpu.core.words import count
 from softgpu.render.text import say

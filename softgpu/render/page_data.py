@@ -6,9 +6,9 @@ from operator import attrgetter
 from typing import TypeVar
 
 from softgpu.analysis.check.result import DeviceResult
-from softgpu.analysis.findings import Finding
+from softgpu.analysis.kernels.rows import KernelRow, Slot, describe_slot, layout
+from softgpu.analysis.lint.findings import Finding
 from softgpu.analysis.report import FileCoverage, PackageContents, Report
-from softgpu.analysis.rows import KernelRow, Slot, describe_slot, layout
 from softgpu.analysis.sizes import Total, sorted_targets
 from softgpu.api.report import GPUS
 from softgpu.core.errors import Location

@@ -1,6 +1,6 @@
 """Symbol rows as text and as JSON, each printed as it comes."""
 
-from softgpu.analysis.symbols import SymbolRow
+from softgpu.analysis.kernels.symbols import SymbolRow
 from softgpu.api.symbols import SymbolsResult
 from softgpu.core.errors import Location
 from softgpu.render.document import StreamedDocument

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from softgpu.analysis.diff import Difference
+from softgpu.analysis.compare.diff import Difference
 from softgpu.schemas.records import Record
 
 

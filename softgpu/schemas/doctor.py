@@ -1,6 +1,6 @@
 """A diagnosis of `doctor` as a JSON record."""
 
-from softgpu.analysis.doctor import Diagnosis
+from softgpu.analysis.doctor.diagnosis import Diagnosis
 from softgpu.schemas.lint import finding_record
 from softgpu.schemas.records import Record, location_record
 

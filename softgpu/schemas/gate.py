@@ -1,6 +1,6 @@
 """The result of `gate` as JSON records."""
 
-from softgpu.analysis.gate import Failure
+from softgpu.analysis.compare.gate import Failure
 from softgpu.schemas.records import Record
 
 _KEYS = ("rule", "kind", "name", "demangled", "target", "path", "value", "limit", "message", "advice")

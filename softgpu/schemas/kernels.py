@@ -2,7 +2,7 @@
 
 from operator import attrgetter
 
-from softgpu.analysis.rows import ARGUMENT_KEYS, KernelRow, decode_arguments
+from softgpu.analysis.kernels.rows import ARGUMENT_KEYS, KernelRow, decode_arguments
 from softgpu.schemas.records import Record, location_record
 
 _KEYS = [

@@ -1,6 +1,6 @@
 """A finding of `lint` as a JSON record."""
 
-from softgpu.analysis.findings import Finding
+from softgpu.analysis.lint.findings import Finding
 from softgpu.schemas.records import Record, location_record
 
 

@@ -1,6 +1,6 @@
 """Symbol rows as JSON records."""
 
-from softgpu.analysis.symbols import SymbolRow
+from softgpu.analysis.kernels.symbols import SymbolRow
 from softgpu.schemas.records import Record, location_record
 
 

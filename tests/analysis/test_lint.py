@@ -1,6 +1,6 @@
 import pytest
 
-from softgpu.analysis.findings import RULES
+from softgpu.analysis.lint.findings import RULES
 from tests import build
 from tests.build import GFX906, GFX942, HIP, bundle, code_object, kernel, metadata
 from tests.support import FIXTURES, ROOT, fixture, run

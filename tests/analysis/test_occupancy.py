@@ -6,7 +6,7 @@ import re
 import pytest
 
 import softgpu
-from softgpu.analysis.occupancy import estimate, figures_of
+from softgpu.analysis.kernels.occupancy import estimate, figures_of
 from softgpu.target.processors import GFX8, GFX10, GFX125, PROCESSORS
 from tests import build, oracle
 

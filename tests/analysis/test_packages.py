@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from softgpu.analysis.packages import Packages
+from softgpu.analysis.check.packages import Packages
 from softgpu.api.session import Session
 from softgpu.model.found import ReadImage
 from softgpu.model.package import Archive

@@ -1,14 +1,16 @@
 """Runs each folder's expected.jsonl. The README beside it gives the facts behind the answers.
 
-A line is run from its folder as `softgpu-ksy WORDS... --format json`, and its other keys must hold:
-`status` (one of), `verdict` (one of), `targets` (images for each), `kernels` (sorted names), `row` (keys of
-the first kernel), `mentions` and `absent` (strings in the output).
+A line is run from its folder as `softgpu-ksy WORDS... --format json`, with no variables but PATH and its
+`env`, where `$PWD` is the folder. Its other keys must hold: `status` (one of), `verdict` (one of), `targets`
+(images for each), `kernels` (sorted names), `row` (keys of the first kernel), `mentions` and `absent` (strings
+in the output).
 """
 
 import json
 import os
 from collections import Counter
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
@@ -36,7 +38,9 @@ def kernel_names(document):
 @pytest.mark.parametrize(("folder", "case"), CASES)
 def test_case(folder, case, monkeypatch):
     monkeypatch.chdir(folder)
-    result = run(*case["words"], "--format", "json", as_typed=True)
+    variables = {name: value.replace("$PWD", str(folder)) for name, value in case.get("env", {}).items()}
+    with mock.patch.dict(os.environ, {"PATH": os.environ["PATH"], **variables}, clear=True):
+        result = run(*case["words"], "--format", "json", as_typed=True)
     assert result.status in case["status"], result.err
     document = result.json if result.out else None
     if "verdict" in case:

@@ -9,7 +9,7 @@ import tracemalloc
 import pytest
 
 import softgpu
-from softgpu.analysis.rows import rows_of
+from softgpu.analysis.kernels.rows import rows_of
 from softgpu.core.prices import BYTES_PER_WORK_GRANT
 from softgpu.reading import demangle
 from tests import build

@@ -6,10 +6,10 @@ from typing import Literal, NamedTuple
 
 from softgpu.analysis.check import catalogues
 from softgpu.analysis.check.catalogues import Catalogues, is_catalogue
+from softgpu.analysis.check.loading import is_compiled_on_load
+from softgpu.analysis.check.packages import Packages
 from softgpu.analysis.check.paths import parts_of
 from softgpu.analysis.check.selection import Candidate, Group
-from softgpu.analysis.loading import is_compiled_on_load
-from softgpu.analysis.packages import Packages
 from softgpu.core.errors import Location
 from softgpu.model.found import Fact, ImagePlace, PlainFile, Problem
 from softgpu.model.host import Host, is_plain_data

@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import islice
 from typing import Literal, NamedTuple
 
-from softgpu.analysis.loading import load_refusals, why_passed_over
+from softgpu.analysis.check.loading import load_refusals, why_passed_over
 from softgpu.core.errors import Location
 from softgpu.model.image import MESA, PAL, RELOCATABLE, Image
 from softgpu.target.identity import (

@@ -5,8 +5,15 @@ from typing import Any, NamedTuple
 
 import msgpack
 
-from softgpu.analysis.names import matches
-from softgpu.analysis.occupancy import Figures, Launch, Occupancy, estimate, estimate_launch, figures_of
+from softgpu.analysis.kernels.names import matches
+from softgpu.analysis.kernels.occupancy import (
+    Figures,
+    Launch,
+    Occupancy,
+    estimate,
+    estimate_launch,
+    figures_of,
+)
 from softgpu.core.errors import Location
 from softgpu.model.image import Argument, Image, Kernel, Metadata
 from softgpu.target.identity import declared_target

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from softgpu.analysis.findings import Finding
-from softgpu.analysis.loading import is_linked, why_passed_over
+from softgpu.analysis.check.loading import is_linked, why_passed_over
+from softgpu.analysis.lint.findings import Finding
 from softgpu.core.errors import Location, quoted
 from softgpu.model.host import BUNDLE_SECTIONS
 from softgpu.model.image import Image, Kernel

@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from softgpu.analysis.changes import SCRATCH_FIELDS, SPILL_FIELDS, Change, Thresholds, changes_between
-from softgpu.analysis.pairing import pair_up
-from softgpu.analysis.rows import Filters
+from softgpu.analysis.compare.changes import SCRATCH_FIELDS, SPILL_FIELDS, Change, Thresholds, changes_between
+from softgpu.analysis.compare.pairing import pair_up
+from softgpu.analysis.kernels.rows import Filters
 from softgpu.model.baseline import Entry, Figures, Layout
 
 Status = Literal["added", "removed", "changed"]

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from softgpu.analysis.changes import Change, Thresholds, describe
 from softgpu.analysis.check.result import DeviceResult
-from softgpu.analysis.diff import Comparer, Difference
-from softgpu.analysis.findings import Finding
-from softgpu.analysis.names import matches
-from softgpu.analysis.policy import BUDGET_KEYS, KernelRule
-from softgpu.analysis.rows import KernelRow
+from softgpu.analysis.compare.changes import Change, Thresholds, describe
+from softgpu.analysis.compare.diff import Comparer, Difference
+from softgpu.analysis.compare.policy import BUDGET_KEYS, KernelRule
+from softgpu.analysis.kernels.names import matches
+from softgpu.analysis.kernels.rows import KernelRow
+from softgpu.analysis.lint.findings import Finding
 from softgpu.core.errors import cut
 from softgpu.core.words import count
 from softgpu.target.identity import declared_target

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from softgpu.analysis.findings import Finding
-from softgpu.analysis.lint_host import Contents, HostLinter, contents_of
-from softgpu.analysis.lint_kernel import Fault, kernel_faults
-from softgpu.analysis.loading import is_for_hip, load_refusals, why_passed_over
+from softgpu.analysis.check.loading import is_for_hip, load_refusals, why_passed_over
+from softgpu.analysis.lint.findings import Finding
+from softgpu.analysis.lint.host import Contents, HostLinter, contents_of
+from softgpu.analysis.lint.kernel import Fault, kernel_faults
 from softgpu.core.errors import Location, quoted
 from softgpu.model.found import Fact, ImagePlace, Problem
 from softgpu.model.image import HSA, Bundle, Image

@@ -6,8 +6,8 @@ from difflib import get_close_matches
 from fractions import Fraction
 from typing import NamedTuple, NoReturn, TypeVar
 
-from softgpu.analysis.changes import DEFAULT_FAILURES, FAILURES, MEASURED_KINDS, Thresholds, Tolerance
-from softgpu.analysis.findings import RULES
+from softgpu.analysis.compare.changes import DEFAULT_FAILURES, FAILURES, MEASURED_KINDS, Thresholds, Tolerance
+from softgpu.analysis.lint.findings import RULES
 from softgpu.core.errors import UnsupportedTarget, UsageError, quoted
 from softgpu.target.identity import Target, parse_target
 from softgpu.target.matching import MATCHES

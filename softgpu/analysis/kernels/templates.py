@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from softgpu.analysis.names import template_of
-from softgpu.analysis.rows import KernelRow
+from softgpu.analysis.kernels.names import template_of
+from softgpu.analysis.kernels.rows import KernelRow
 
 _LARGEST_JSON_NUMBER = (1 << 64) - 1
 

@@ -9,9 +9,9 @@ from softgpu.analysis.check.inventory import Inventory
 from softgpu.analysis.check.override import are_twins
 from softgpu.analysis.check.paths import parts_of
 from softgpu.analysis.check.result import DeviceResult, Verdicts, optional_library
-from softgpu.analysis.findings import Finding
-from softgpu.analysis.linkage import Linkage, library_of, path_of
-from softgpu.analysis.rocm_releases import Need, newest_need
+from softgpu.analysis.doctor.linkage import Linkage, library_of, path_of
+from softgpu.analysis.doctor.releases import Need, newest_need
+from softgpu.analysis.lint.findings import Finding
 from softgpu.core.errors import Location
 from softgpu.model.package import Package
 from softgpu.model.rocm import Release, parse_release

@@ -4,7 +4,7 @@ import json
 import os
 from typing import NamedTuple
 
-from softgpu.analysis.occupancy import Launch
+from softgpu.analysis.kernels.occupancy import Launch
 from softgpu.core.errors import Location
 
 _LARGEST_FILE = 1 << 16

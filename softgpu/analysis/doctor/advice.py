@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from softgpu.analysis.doctor import OVERRIDE_VARIABLE, Diagnosis, Runtime
+from softgpu.analysis.doctor.diagnosis import OVERRIDE_VARIABLE, Diagnosis, Runtime
 from softgpu.core.words import listed
 from softgpu.target.identity import Target
 

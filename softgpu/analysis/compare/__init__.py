@@ -1,0 +1,1 @@
+"""One build against another, or against a policy: `diff` and `gate`."""

@@ -1,0 +1,1 @@
+"""Kernels and symbols as rows: their names, their occupancy and their launches."""
