@@ -1,8 +1,7 @@
 """Reads one image that the walk found, and admits or rejects it by target. docs/cli.md gives the reasons."""
 
-from softgpu.core import prices
 from softgpu.core.errors import Error, ExternalCode, UnsupportedTarget, quoted
-from softgpu.core.limits import Meter, location_bytes
+from softgpu.core.limits import Meter
 from softgpu.core.region import NamedFile, Region
 from softgpu.formats.code_object.reader import CodeObject
 from softgpu.model.image import External, Image, Kernel, Metadata
@@ -81,8 +80,6 @@ def _read_code_object(bare: Image, region: Region, request: Request, meter: Mete
     if names_processor and not admits(request.targets, code.header_target):
         return _rejected_for_target(described(), request)
     try:
-        meter.charge(prices.IMAGE)
-        meter.location_bytes = location_bytes(bare.location)
         wants_kernels = _is_among(code.header_target, request.kernels_for)
         # The loader takes a V2 object's target from its ISA note, whatever the header says.
         if wants_kernels or code.header_target is None or code.info.code_object_version == 2:
@@ -99,7 +96,7 @@ def _read_code_object(bare: Image, region: Region, request: Request, meter: Mete
         if _is_among(image.target, request.loading_for):
             image = image._replace(loading=code.read_loading())
         if request.parts:
-            image = _with_parts(image, code, request.parts, meter)
+            image = _with_parts(image, code, request.parts)
     except Error as error:
         return _failed(described(), [*code.errors, error])
     return _failed(image, code.errors) if code.errors else image
@@ -109,10 +106,7 @@ def _is_among(target: Target | None, processors: frozenset[str] | None) -> bool:
     return processors is None or (target is not None and target.processor in processors)
 
 
-def _with_parts(image: Image, code: CodeObject, parts: frozenset[str], meter: Meter) -> Image:
-    if "registers" in parts:
-        meter.charge(len(image.kernels or ()) * prices.LAUNCH_STATE)
-        meter.hold(len(image.kernels or ()) * prices.HELD_PER_LAUNCH_STATE)
+def _with_parts(image: Image, code: CodeObject, parts: frozenset[str]) -> Image:
     return image._replace(
         definitions=code.read_definitions() if "definitions" in parts else None,
         segments=code.read_segments() if "segments" in parts else None,

@@ -6,12 +6,11 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from softgpu.core import prices
 from softgpu.core.errors import Error, LimitExceeded, NoteNotFound, Unsupported
-from softgpu.core.limits import Meter, text_bytes
+from softgpu.core.limits import Meter
 from softgpu.core.region import Region
 from softgpu.formats.code_object.kernels import read_kernels
-from softgpu.formats.code_object.metadata import PRINTF, TARGET
+from softgpu.formats.code_object.metadata import TARGET
 from softgpu.formats.code_object.metadata_note import MetadataNote
 from softgpu.formats.code_object.notes import NoteType, legacy_content, raw_notes
 from softgpu.formats.code_object.symbols import Symbols
@@ -99,11 +98,8 @@ class CodeObject:
         self._symbols: Symbols | None = None
 
     def _report(self, error: Error) -> None:
-        self.elf.meter.charge(prices.IMAGE_ERROR)
-        self.elf.meter.charge_results(1)
         self.elf.meter.limits.check("errors", len(self.errors) + 1, "the number of errors in one image")
         if not self.errors or self.errors[-1].message != error.message:
-            self.elf.meter.hold(self.elf.meter.location_bytes)
             self.errors.append(error.with_traceback(None))
 
     def _attempt(self, action: Callable[..., T], *arguments: Any) -> T | None:
@@ -157,11 +153,6 @@ class CodeObject:
             self.metadata = {}
         for key, value in note.content.items():
             self.metadata.setdefault(key, value)
-        if isinstance(formats := note.content.get(PRINTF), list):
-            # Each entry becomes a record with a number for each colon, and its text is printed twice.
-            texts = [entry for entry in formats if isinstance(entry, str)]
-            self.elf.meter.charge(sum(prices.PRINTF_FORMAT + entry.count(":") for entry in texts))
-            self.elf.meter.hold(sum(prices.HELD_PER_PRINTF_FORMAT + text_bytes(entry) for entry in texts))
         if isinstance(target := note.content.get(TARGET), str):
             self.noted_targets.append(target)
         return note.content
@@ -251,8 +242,6 @@ class CodeObject:
         names, sections = self.elf.section_names(), []
         for row in flagged:
             name = decode_name(names.raw(row.ofs_name), self.elf.meter)
-            self.elf.meter.charge(len(name) // prices.NAME_BYTES_PER_STEP)
-            self.elf.meter.hold_text(name)
             sections.append(
                 {"name": name, "flags": [flag for bit, flag in _HSA_SECTION_FLAGS.items() if row.flags & bit]}
             )

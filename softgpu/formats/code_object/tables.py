@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from functools import cached_property, partial
 from typing import NamedTuple
 
-from softgpu.core import prices
 from softgpu.core.errors import Malformed
 from softgpu.core.region import Region
 from softgpu.formats.elf import Elf, SectionRow, SectionType, SegmentType
-from softgpu.formats.kaitai import table_stream
+from softgpu.formats.kaitai import table_bytes, table_stream
 from softgpu.formats.names import StringTable
 from softgpu.generated.elf_object import ElfObject
 
@@ -42,7 +41,6 @@ class SymbolTable:
         elf, size = self.elf, self.elf.symbol_size
         count = self.count - first if count is None else count
         stream = table_stream(self.table, first * size, count, size, "the symbol table", elf.meter)
-        elf.meter.hold(count * prices.HELD_PER_SYMBOL)
         if not count:
             return
         row, is_64 = ElfObject.ElfSymbol(stream, None, elf.root), elf.root.is_64
@@ -56,19 +54,15 @@ class SymbolTable:
 
     def nameless_globals(self) -> set[bytes]:
         """The rows that are not local, unparsed, less the name's offset with which each starts."""
-        meter, size, count = self.elf.meter, self.elf.symbol_size, self.count - self.first_global
-        meter.limits.check("entries", count, "the number of entries in the symbol table")
-        meter.charge(count)
-        meter.hold(count * prices.HELD_PER_LOADED_NAME)
-        data = self.table.read(self.first_global * size, count * size, "the symbol table")
+        size, count = self.elf.symbol_size, self.count - self.first_global
+        offset = self.first_global * size
+        data = table_bytes(self.table, offset, count, size, "the symbol table", self.elf.meter)
         return {data[start + 4 : start + size] for start in range(0, len(data), size)}
 
     def descriptor_names(self) -> set[bytes]:
         """The strings that end in `.kd`, whether or not a row uses them."""
-        data, meter = self.names.data, self.elf.meter
-        count = data.count(b".kd\0")
-        meter.charge(count + len(data) // prices.COPIED_BYTES_PER_STEP)
-        meter.hold(2 * len(data) + count * prices.HELD_PER_LOADED_NAME)
+        data = self.names.data
+        self.elf.meter.limits.check("entries", data.count(b".kd\0"), "the number of descriptors' names")
         return {piece.rpartition(b"\0")[2] for piece in data.split(b".kd\0")[:-1]}
 
     def row(self, index: int) -> SymbolRow:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
-from softgpu.core import prices
 from softgpu.core.errors import BudgetSpent, Error, Malformed, Step, quoted
 from softgpu.core.limits import Budget
 from softgpu.core.region import Region, unopenable
@@ -55,7 +54,6 @@ def _read_table(region: Region, budget: Budget) -> _Table:
     stream = stream_over(region)
     count = parse("the bundle header", OffloadBundle.BundleHeader, stream).num_entries
     budget.limits.check("entries", count, "the number of bundle entries")
-    budget.charge(count * prices.BUNDLE_ENTRY)
     entries, offset = [], _HEADER_BYTES
     for index in range(count):
         row = parse(f"bundle entry {index}", OffloadBundle.BundleEntryHeader, stream)
@@ -89,7 +87,6 @@ def _obstacle(entry: _Entry, table: _Table, packing: Packing) -> str | None:
 
 
 def _entries(table: _Table, packing: Packing, region: Region, budget: Budget) -> Iterator[Item]:
-    budget.hold(len(table.entries) * prices.HELD_PER_BUNDLE_ENTRY + table.end)
     yield packing
     for index, entry in enumerate(table.entries):
         label = EntryLabel(entry.id, declared_target(entry.id), _obstacle(entry, table, packing))

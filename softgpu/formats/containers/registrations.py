@@ -8,7 +8,6 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
-from softgpu.core import prices
 from softgpu.core.limits import Budget, Meter
 from softgpu.core.region import Region
 from softgpu.formats.containers.container import DeferredDetail, search
@@ -26,7 +25,6 @@ _BUNDLE_SECTIONS = tuple(name.encode() for name in BUNDLE_SECTIONS)
 _CONSTANT_SECTIONS = (b".rodata", b".lrodata", b".llvm.rodata.offloading")
 _REGISTERS_VARIABLE = rb"__hipRegister(?:Var|ManagedVar|Surface|Texture)"
 _ROWS_AT_ONCE = 4096
-_HELD_PER_STUB = 80
 _LENGTH_DIGITS = 4
 _TAILS_TRIED = 16
 _STRING = re.compile(rb"(?<![\t-\r -\xff])([\t-\r -\xff]++)\0")
@@ -46,7 +44,7 @@ def of_elf(elf: Elf, budget: Budget) -> Registrations:
         for row in elf.sections
         if row.section_type == SectionType.progbits and names.raw(row.ofs_name).startswith(_CONSTANT_SECTIONS)
     ]
-    registrations = _of_constants(constants, budget)
+    registrations = _of_constants(constants)
     tables = {row.section_type: row for row in elf.sections}
     table = tables.get(int(SectionType.symtab)) or tables.get(int(SectionType.dynsym))
     return _with_symbols(registrations, elf, table, budget) if table else registrations
@@ -59,12 +57,10 @@ def of_coff(region: Region, sections: Iterable[Section], budget: Budget) -> Regi
         for section in sections
         if section.offset is not None and section.name.startswith(b".rdata")
     ]
-    return _of_constants(constants, budget)
+    return _of_constants(constants)
 
 
-def _of_constants(sections: Sequence[Region], budget: Budget) -> Registrations:
-    """The search is paid for here, and seldom needed."""
-    budget.charge(sum(section.size for section in sections) // prices.SEARCHED_BYTES_PER_STEP)
+def _of_constants(sections: Sequence[Region]) -> Registrations:
     return Registrations({}, tuple, partial(_strings_among, sections))
 
 
@@ -82,17 +78,15 @@ def _with_symbols(registrations: Registrations, elf: Elf, table: Any, budget: Bu
     offsets = array("L")
     for symbol in _symbols(elf, elf.body(table, "the symbol table"), budget):
         if symbol.section_index and symbol.symbol_type == SymbolType.code:
-            budget.charge(prices.TABLE_ROW)
             if kernels := list(_names_at(strings, symbol.ofs_name, budget)):
-                budget.hold(len(kernels) * _HELD_PER_STUB)
                 counts.update(map(hash, kernels))
                 offsets.append(symbol.ofs_name)
-    limits, paid = budget.limits, budget.steps
 
     def stub_names() -> Iterator[str]:
-        """Reading them again takes no more than was paid for the first time."""
-        meter = Meter(limits, paid)
-        return (name for offset in offsets for name in _names_at(strings, offset, meter))
+        # The walk may be over by now, so reading them again has a budget of its own.
+        again = Budget(budget.limits)
+        again.admit(elf.region.size)
+        return (name for offset in offsets for name in _names_at(strings, offset, again))
 
     return registrations._replace(stub_counts=counts, stub_names=stub_names)
 
