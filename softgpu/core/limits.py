@@ -34,7 +34,7 @@ class Limits(NamedTuple):
     overlap_ratio: int = 4
     entries: int = 1_000_000
     table_bytes: int = 256 * MIB
-    directory_bytes: int = 32 * MIB
+    directory_bytes: int = 64 * MIB
     name_bytes: int = MIB
     notes: int = 65_536
     note_bytes: int = 256 * MIB
@@ -42,7 +42,7 @@ class Limits(NamedTuple):
     collection_items: int = 1_000_000
     metadata_depth: int = 32
     kernels: int = 200_000
-    container_memory_bytes: int = 256 * MIB
+    container_memory_bytes: int = 512 * MIB
     image_memory_bytes: int = 1400 * MIB
     result_memory_bytes: int = 640 * MIB
     document_bytes: int = 64 * GIB
@@ -167,6 +167,7 @@ class Budget(Meter):
         )
         self.directory_bytes += size
         self.charge(size // prices.DIRECTORY_BYTES_PER_STEP)
+        self.hold(size * prices.HELD_PER_ZIP_DIRECTORY_BYTE)
 
     @contextmanager
     def inside(self, depth: int) -> Iterator[None]:

@@ -5,7 +5,7 @@ such as printing it. `HELD_` prices estimate memory in bytes. `python -m tests.b
 """
 
 # Every byte that is read or expanded earns work: `Limits.work` steps for this many.
-BYTES_PER_WORK_GRANT = 40_000_000
+BYTES_PER_WORK_GRANT = 5_000_000
 
 # The walk
 MEMBER = 45

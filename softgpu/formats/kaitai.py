@@ -80,6 +80,13 @@ def parse_at(region: Region, offset: int, size: int, what: str, parser: Parser) 
     return parse(what, parser, stream_of(region.read(offset, size, what)))
 
 
+def admit_rows(count: int, what: str, meter: Meter) -> None:
+    """Counts rows that the caller is about to parse and keep. `what` names them in a refusal."""
+    meter.limits.check("entries", count, what)
+    meter.charge(count * prices.TABLE_ROW)
+    meter.hold(count * prices.HELD_PER_BUNDLE_ENTRY)
+
+
 def table_stream(region: Region, offset: int, count: int, row_size: int, what: str, meter: Meter) -> Stream:
     """A whole table in memory, once it has passed the bounds and its rows are paid for."""
     return stream_of(table_bytes(region, offset, count, row_size, what, meter))

@@ -135,10 +135,12 @@ class Decoder:
         for _ in range(count):
             offset = self.unpacker.tell()
             key = self._value(depth + 1)
-            if self.is_pal and type(key) is int:
+            if type(key) is int:
                 key = str(key)
             if type(key) is not str:
-                raise self._problem(offset, f"a key is of type {type(key).__name__}, expected a string")
+                raise self._problem(
+                    offset, f"a key is of type {type(key).__name__}, expected a string or an integer"
+                )
             if key in result:
                 raise self._problem(offset, f"the key {quoted(key)} appears twice")
             if depth == 1:

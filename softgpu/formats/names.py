@@ -21,6 +21,12 @@ def decode_name(name: bytes, meter: Meter) -> str:
         return text(name)
 
 
+def keep_name(name: str, meter: Meter) -> str:
+    """Counts a name that stays in memory, and gives it back."""
+    meter.hold(prices.HELD_PER_PATH + (len(name) if name.isascii() else 4 * len(name)))
+    return name
+
+
 def read_name(region: Region, offset: int, size: int, what: str, meter: Meter) -> str:
     """A name of stated size, less any NUL padding."""
     region.check(offset, size, what)
