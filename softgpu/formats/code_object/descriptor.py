@@ -1,29 +1,21 @@
-"""Kernel descriptors, and the `amd_kernel_code_t` that came before them."""
+"""Kernel descriptors, and the `amd_kernel_code_t` that came before them.
+
+Places, bit fields and formulas come from the spec. Register words repeat heavily, so each is decoded once.
+"""
 
 from enum import Enum
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from softgpu.core import prices
-from softgpu.core.limits import Meter
 from softgpu.formats.kaitai import stream_of
 from softgpu.generated.amdgpu_kernel_descriptor import AmdgpuKernelDescriptor
-from softgpu.model.image import Descriptor, Fields, record
-from softgpu.target.processors import GFX10, GFX90A, GFX125, UNKNOWN_GENERATION
+from softgpu.model.image import Descriptor, Fields
 
+# tests/specs/test_one_truth.py holds these three to the specs.
 DESCRIPTOR_BYTES = 64
 KERNEL_CODE_BYTES = 256
 ENTRY_FIELD_OFFSET = 16
-_REGISTERS_OFFSET = 44
 ADDRESS_SPACE = 1 << 64
-# Where each word lies. It is decoded alone, since far fewer differ than do their combinations.
-_WORDS = (
-    ("compute_pgm_rsrc1", 48, 52),
-    ("compute_pgm_rsrc2", 52, 56),
-    ("compute_pgm_rsrc3", 44, 48),
-    ("kernel_code_properties", 56, 58),
-    ("kernarg_preload", 58, 60),
-)
 _NO_ROOT = object()
 _KERNEL_CODE_FIELDS = (
     "version_major",
@@ -42,121 +34,158 @@ _KERNEL_CODE_FIELDS = (
 )
 
 
+class _Word(NamedTuple):
+    """One register word: the parser's record of it, and the fields that users see."""
+
+    parsed: Any
+    fields: Fields
+    reserved_bits_set: bool
+
+
 class _Registers(NamedTuple):
     """The part of a `Descriptor` that follows from the register words alone."""
 
     vgprs_allocated: int | None
     sgprs_allocated: int | None
-    compute_pgm_rsrc1: Fields
-    compute_pgm_rsrc2: Fields
-    compute_pgm_rsrc3: Fields
-    kernel_code_properties: Fields
-    kernarg_preload: Fields
+    rsrc1: Fields
+    rsrc2: Fields
+    rsrc3: Fields
+    properties: Fields
+    preload: Fields
     reserved_bits_set: bool
 
 
-class _Word(NamedTuple):
-    fields: Fields
-    reserved_bits_set: bool
+class _Allocation(AmdgpuKernelDescriptor):  # type: ignore[misc]
+    """The spec's `vgprs_allocated` and `sgprs_allocated`, over words that are parsed already."""
+
+    # Plain attributes, in place of the instances that would read the stream.
+    compute_pgm_rsrc1 = kernel_code_properties = None
+
+    def __init__(self, generation: int, rsrc1: _Word, properties: _Word) -> None:
+        self.generation = generation
+        self.compute_pgm_rsrc1 = rsrc1.parsed
+        self.kernel_code_properties = properties.parsed
 
 
-_NO_WORD = _Word(Fields(), False)
-
-
-def _word(record: object) -> _Word:
-    """From a parsed bit-field record. The spec leaves out the fields of other generations."""
+def _word(parsed: object) -> _Word:
+    """From a bit-field record. The spec leaves out the fields of other generations."""
     fields, reserved_bits_set = {}, False
-    for name, value in list(vars(record).items()):
+    for name, value in list(vars(parsed).items()):
         if name.endswith("_low"):  # A field whose width depends on the generation is stored in two parts.
             name = name.removesuffix("_low")
-            value = getattr(record, name)
+            value = getattr(parsed, name)
         if name.startswith("reserved"):
             reserved_bits_set |= bool(value)
         elif name[0] != "_" and name != "generation" and not name.endswith("_high"):
             fields[name] = value.name if isinstance(value, Enum) else value
-    return _Word(Fields(fields), reserved_bits_set)
+    return _Word(parsed=parsed, fields=Fields(fields), reserved_bits_set=reserved_bits_set)
 
 
-def _registers(generation: int, *words: _Word) -> _Registers:
-    rsrc1, rsrc2, rsrc3, properties, preload = (word.fields for word in words)
-    reserved_bits_set = any(word.reserved_bits_set for word in words)
-    vgprs = sgprs = None
-    if generation != UNKNOWN_GENERATION:
-        is_wave32 = generation >= GFX10 and properties["enable_wavefront_size32"]
-        granule = 16 if generation == GFX125 else 8 if generation == GFX90A or is_wave32 else 4
-        vgprs = (rsrc1["granulated_workitem_vgpr_count"] + 1) * granule
-        if generation < GFX10:
-            # AMDGPUUsage gives blocks of 16 for gfx9, but LLVM writes blocks of 8 there too.
-            sgprs = (rsrc1["granulated_wavefront_sgpr_count"] + 1) * 8
-    # With a copy of its own, the first word stands for all five: `inspect` knows a repeat by it.
-    return _Registers(vgprs, sgprs, Fields(rsrc1), rsrc2, rsrc3, properties, preload, reserved_bits_set)
+_NO_WORD = _Word(parsed=None, fields=Fields(), reserved_bits_set=False)
 
 
 @lru_cache(maxsize=4096)
-def _decode_word(generation: int, name: str, offset: int, data: bytes) -> _Word:
-    descriptor = (bytes(offset) + data).ljust(DESCRIPTOR_BYTES, b"\0")
-    return _word(getattr(AmdgpuKernelDescriptor(generation, stream_of(descriptor)), name))
+def _decode_word(parser: Any, value: int, *parameters: int) -> _Word:
+    """Each word is decoded alone, since far fewer differ than do their combinations."""
+    return _word(parser(*parameters, stream_of(value.to_bytes(4, "little"))))
 
 
 @lru_cache(maxsize=8192)
-def _decode_registers(generation: int, tail: bytes) -> _Registers:
-    data = bytes(_REGISTERS_OFFSET) + tail
-    words = (_decode_word(generation, name, start, data[start:end]) for name, start, end in _WORDS)
-    return _registers(generation, *words)
+def _decode_registers(
+    generation: int, rsrc1: int, rsrc2: int, rsrc3: int, properties: int, preload: int
+) -> _Registers:
+    return _registers(
+        generation,
+        rsrc1=_decode_word(AmdgpuKernelDescriptor.Rsrc1Fields, rsrc1, generation),
+        rsrc2=_decode_word(AmdgpuKernelDescriptor.Rsrc2Fields, rsrc2, generation),
+        rsrc3=_decode_word(AmdgpuKernelDescriptor.Rsrc3Fields, rsrc3, generation),
+        properties=_decode_word(AmdgpuKernelDescriptor.PropertyFields, properties),
+        preload=_decode_word(AmdgpuKernelDescriptor.PreloadFields, preload),
+    )
+
+
+def _registers(
+    generation: int, *, rsrc1: _Word, rsrc2: _Word, rsrc3: _Word, properties: _Word, preload: _Word
+) -> _Registers:
+    allocation = _Allocation(generation, rsrc1, properties)
+    return _Registers(
+        vgprs_allocated=allocation.vgprs_allocated,
+        sgprs_allocated=allocation.sgprs_allocated,
+        # With a copy of its own, the first word stands for all five: `inspect` knows a repeat by it.
+        rsrc1=Fields(rsrc1.fields),
+        rsrc2=rsrc2.fields,
+        rsrc3=rsrc3.fields,
+        properties=properties.fields,
+        preload=preload.fields,
+        reserved_bits_set=any(word.reserved_bits_set for word in (rsrc1, rsrc2, rsrc3, properties, preload)),
+    )
 
 
 class DescriptorReader:
-    """Reads the descriptors of one code object. Register words repeat heavily, and are decoded once."""
+    """Reads the descriptors of one code object."""
 
-    def __init__(self, generation: int, meter: Meter) -> None:
+    def __init__(self, generation: int, _meter: object = None) -> None:
         self.generation = generation
-        self.meter = meter
-        # The cost is counted for each object, so that it does not depend on what the cache holds.
-        self._paid: dict[bytes, _Registers] = {}
-        # One record parses every descriptor in turn.
-        self._record: Any = None
+        # One record parses every descriptor in turn. With no root given, it would be its own, and only the
+        # cycle collector could free it.
+        self._parsed = AmdgpuKernelDescriptor(generation, stream_of(bytes(DESCRIPTOR_BYTES)), None, _NO_ROOT)
 
     def descriptor(self, data: bytes, address: int) -> Descriptor:
-        raw = self._record
-        if raw is None:
-            # With no root given, it would be its own, and only the cycle collector could free it.
-            raw = self._record = AmdgpuKernelDescriptor(self.generation, stream_of(data), None, _NO_ROOT)
-        else:
-            raw._io = stream_of(data)
-            raw._read()
-        tail = data[_REGISTERS_OFFSET:]
-        registers = self._paid.get(tail)
-        if registers is None:
-            self._pay()
-            registers = self._paid[tail] = _decode_registers(self.generation, tail)
-        if (raw.reserved1 + raw.reserved2 + raw.reserved3).strip(b"\0"):
-            registers = registers._replace(reserved_bits_set=True)
-        offset = raw.kernel_code_entry_byte_offset
-        sizes = (raw.group_segment_fixed_size, raw.private_segment_fixed_size, raw.kernarg_size)
-        return record(
-            Descriptor, (*sizes, offset, (address + offset) % ADDRESS_SPACE, *registers, None, address)
+        parsed = self._parsed
+        parsed._io = stream_of(data)
+        parsed._read()
+        registers = _decode_registers(
+            self.generation,
+            parsed.rsrc1_word,
+            parsed.rsrc2_word,
+            parsed.rsrc3_word,
+            parsed.properties_word,
+            parsed.preload_word,
+        )
+        reserved_bytes_set = bool((parsed.reserved1 + parsed.reserved2 + parsed.reserved3).strip(b"\0"))
+        return Descriptor(
+            group_segment_fixed_size=parsed.group_segment_fixed_size,
+            private_segment_fixed_size=parsed.private_segment_fixed_size,
+            kernarg_size=parsed.kernarg_size,
+            kernel_code_entry_byte_offset=parsed.kernel_code_entry_byte_offset,
+            entry_address=(address + parsed.kernel_code_entry_byte_offset) % ADDRESS_SPACE,
+            vgprs_allocated=registers.vgprs_allocated,
+            sgprs_allocated=registers.sgprs_allocated,
+            compute_pgm_rsrc1=registers.rsrc1,
+            compute_pgm_rsrc2=registers.rsrc2,
+            compute_pgm_rsrc3=registers.rsrc3,
+            kernel_code_properties=registers.properties,
+            kernarg_preload=registers.preload,
+            reserved_bits_set=registers.reserved_bits_set or reserved_bytes_set,
+            address=address,
         )
 
     def kernel_code(self, data: bytes, address: int) -> Descriptor:
         from softgpu.generated.amd_kernel_code import AmdKernelCode
 
-        self._pay()
-        raw = AmdKernelCode(self.generation, stream_of(data))
-        rsrc1, rsrc2, properties = map(
-            _word, (raw.compute_pgm_rsrc1, raw.compute_pgm_rsrc2, raw.code_properties)
+        parsed = AmdKernelCode(self.generation, stream_of(data))
+        registers = _registers(
+            self.generation,
+            rsrc1=_word(parsed.compute_pgm_rsrc1),
+            rsrc2=_word(parsed.compute_pgm_rsrc2),
+            rsrc3=_NO_WORD,
+            properties=_word(parsed.code_properties),
+            preload=_NO_WORD,
         )
-        offset = raw.kernel_code_entry_byte_offset
         return Descriptor(
-            raw.workgroup_group_segment_byte_size,
-            raw.workitem_private_segment_byte_size,
-            raw.kernarg_segment_byte_size,
-            offset,
-            (address + offset) % ADDRESS_SPACE,
-            *_registers(self.generation, rsrc1, rsrc2, _NO_WORD, properties, _NO_WORD),
-            Fields({name: getattr(raw, name) for name in _KERNEL_CODE_FIELDS}),
-            address,
+            group_segment_fixed_size=parsed.workgroup_group_segment_byte_size,
+            private_segment_fixed_size=parsed.workitem_private_segment_byte_size,
+            kernarg_size=parsed.kernarg_segment_byte_size,
+            kernel_code_entry_byte_offset=parsed.kernel_code_entry_byte_offset,
+            entry_address=(address + parsed.kernel_code_entry_byte_offset) % ADDRESS_SPACE,
+            vgprs_allocated=registers.vgprs_allocated,
+            sgprs_allocated=registers.sgprs_allocated,
+            compute_pgm_rsrc1=registers.rsrc1,
+            compute_pgm_rsrc2=registers.rsrc2,
+            compute_pgm_rsrc3=registers.rsrc3,
+            kernel_code_properties=registers.properties,
+            kernarg_preload=registers.preload,
+            reserved_bits_set=registers.reserved_bits_set,
+            amd_kernel_code=Fields({name: getattr(parsed, name) for name in _KERNEL_CODE_FIELDS}),
+            address=address,
         )
-
-    def _pay(self) -> None:
-        self.meter.charge(prices.DESCRIPTOR_DECODING)
-        self.meter.hold(prices.HELD_PER_DESCRIPTOR_DECODING)
