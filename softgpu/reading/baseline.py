@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from softgpu.core import prices
 from softgpu.core.errors import Malformed, Unsupported, quoted
 from softgpu.core.limits import Limits
 from softgpu.core.region import Region
@@ -72,7 +71,6 @@ def _read_json(region: Region, limits: Limits, table: KernelTable, schema: Schem
             for index in stream.items():
                 kernel = stream.whole()
                 refuse(validator.faults_of(kernel, part["items"], f"$.kernels[{index}]"))
-                stream.budget.charge(prices.SAVED_KERNEL)
                 table.add(_entry(kernel, table))
         elif stream.peek() == "[":
             rest[key] = []

@@ -8,9 +8,8 @@ from hashlib import sha256
 from itertools import groupby
 from typing import Any
 
-from softgpu.core import prices
-from softgpu.core.errors import Malformed, Truncated, Unsupported, quoted
-from softgpu.core.limits import Budget, Limits
+from softgpu.core.errors import LimitExceeded, Malformed, Truncated, Unsupported, quoted
+from softgpu.core.limits import Limits
 from softgpu.core.region import Region
 from softgpu.model.baseline import Entry, Figures, Layout
 from softgpu.reading.json_stream import decoded_bytes, decoded_chunks
@@ -48,6 +47,7 @@ _SHAPE = re.compile(r"[0-9]{1,20}x[0-9]{1,20}x[0-9]{1,20}")
 _NUMBERS = range(-(1 << 63), 1 << 64)
 _LABEL_DIGITS = 8
 _LONGEST_ROW = 1000
+_FREE_REPEATED_BYTES = 1 << 30
 
 _BYTES_PER_CHARACTER = 24
 
@@ -172,12 +172,15 @@ def _figures_in(word: str) -> tuple[tuple[int, Any], ...]:
 
 
 class _Reader:
-    def __init__(self, table: KernelTable, budget: Budget) -> None:
-        self.table, self.budget = table, budget
+    def __init__(self, table: KernelTable, limits: Limits, size: int) -> None:
+        self.table, self.limits = table, limits
         self.targets: dict[str, str | None] = {}
         self.layouts: dict[str, int] = {}
         self.name: str | None = None
         self.path = ""
+        self.label_bytes = 0
+        self.repeated_bytes = 0
+        self.most_repeated_bytes = _FREE_REPEATED_BYTES + limits.expansion_ratio * size
 
     def take(self, word: str, rest: str) -> None:
         if word == "kernel":
@@ -185,13 +188,12 @@ class _Reader:
         elif word == "in":
             self.path = _text(rest)
         elif word == "target":
-            self.budget.hold_text(rest)
-            self.budget.hold(prices.HELD_PER_BASELINE_TARGET)
+            self._declare(rest)
             self.targets[rest] = _target(rest)
         elif word == "layout":
             label, _, text = rest.partition(" ")
-            self.budget.hold(prices.HELD_PER_BASELINE_LAYOUT + prices.HELD_PER_PLAIN_CHARACTER * len(label))
-            self.budget.limits.check("document_memory_bytes", decoded_bytes(text), "the size of a layout")
+            self._declare(label)
+            self.limits.check("document_memory_bytes", decoded_bytes(text), "the size of a layout")
             self.layouts[f"args={label}"] = self.table.layouts.number(_layout(text))
         elif word in self.targets and self.name is not None and len(rest) <= _LONGEST_ROW:
             self._row(self.name, self.targets[word], rest)
@@ -200,18 +202,31 @@ class _Reader:
         else:
             raise ValueError(f"{quoted(word)} starts neither a known line nor a row for a listed target")
 
+    def _declare(self, label: str) -> None:
+        """Targets and layouts stay in memory until the last row."""
+        self.label_bytes += len(label.encode(errors="replace"))
+        self.limits.check(
+            "entries", len(self.targets) + len(self.layouts), "the number of targets and layouts"
+        )
+        self.limits.check("string_bytes", self.label_bytes, "the length of the targets and layouts' labels")
+
     def _row(self, name: str, target: str | None, text: str) -> None:
         figures: list[Any] = list(_USUAL)
-        printed = len(name) + len(self.path) + len(target or "")
         for word in text.split():
             if word in self.layouts:
                 figures[_ARGS] = self.layouts[word]
-                printed += self.table.layouts.printed_sizes[figures[_ARGS]]
             else:
                 for place, value in _figures_in(word):
                     figures[place] = value
-        # A name, path or layout is stored once, and may be printed for each row.
-        self.budget.charge(prices.BASELINE_ROW + printed // prices.PRINTED_BYTES_PER_STEP)
+        # A name, path or layout is written once, and may be stored and printed for each row.
+        self.repeated_bytes += len(name) + len(self.path) + len(target or "")
+        if figures[_ARGS] is not None:
+            self.repeated_bytes += self.table.layouts.printed_sizes[figures[_ARGS]]
+        if self.repeated_bytes > self.most_repeated_bytes:
+            finding = (
+                f"the baseline's rows repeat at least {self.repeated_bytes} bytes of names and arguments"
+            )
+            raise LimitExceeded(self.limits.refusal("expansion_ratio", finding))
         self.table.add(Entry(name, target, self.path, Figures._make(figures)))
 
 
@@ -225,11 +240,8 @@ def _check_version(line: str) -> None:
 
 def read_text_baseline(region: Region, limits: Limits, table: KernelTable) -> Iterable[str | None]:
     """Fills the table, and gives the targets."""
-    budget = Budget(limits)
-    budget.admit(region.size)
-    reader, has_begun, has_ended = _Reader(table, budget), False, False
+    reader, has_begun, has_ended = _Reader(table, limits, region.size), False, False
     for number, line in enumerate(map(str.strip, _lines(region, limits)), 1):
-        budget.charge(1)
         if not line or line.startswith("#"):
             continue
         try:
