@@ -9,13 +9,15 @@ from softgpu.analysis.check.inventory import Inventory, Surroundings
 from softgpu.analysis.check.override import twins_of
 from softgpu.analysis.check.packages import Packages
 from softgpu.analysis.check.result import DeviceResult, Verdicts
-from softgpu.analysis.check.selection import candidate_of
+from softgpu.analysis.check.selection import Candidate, candidate_of
+from softgpu.api.collectors import Collector, collect
 from softgpu.api.devices import resolve_devices
+from softgpu.api.keywords import checks_keywords
 from softgpu.api.options import Targets
 from softgpu.api.result import Result
 from softgpu.api.session import ReadingOptions, Session, Sources
 from softgpu.core.errors import Location
-from softgpu.model.found import ReadImage
+from softgpu.model.found import Fact, ImagePlace, PlainFile, Problem
 from softgpu.model.host import Host
 from softgpu.model.package import Archive
 from softgpu.reading.inputs import display_name
@@ -66,34 +68,44 @@ def _size_of(path: str) -> int | None:
     return os.path.getsize(path) if os.path.exists(path) else None
 
 
-def inventory_for(session: Session) -> Inventory:
-    """To be given every item of a reading with a `verdict_request`."""
-    exclusions = session.reader.inputs.exclusions
-    surroundings = Surroundings(os.path.realpath, _size_of, lambda at: exclusions.reason(at) is not None)
-    return Inventory(map(display_name, session.paths), surroundings)
+class InventoryCollector(Collector[Candidate]):
+    """Gathers what the verdicts for these devices need."""
+
+    def __init__(self, session: Session, devices: Iterable[Target]) -> None:
+        self.summarize = candidate_of
+        self._devices = tuple(devices)
+        exclusions = session.reader.inputs.exclusions
+        surroundings = Surroundings(os.path.realpath, _size_of, lambda at: exclusions.reason(at) is not None)
+        self.inventory = Inventory(map(display_name, session.paths), surroundings)
+
+    def widen(self, request: Request) -> Request:
+        return verdict_request(self._devices, request)
+
+    def add_image(self, place: ImagePlace, summary: Candidate) -> None:
+        self.inventory.add_image(place, summary)
+
+    def add(self, item: Problem | PlainFile | Fact) -> None:
+        self.inventory.add(item)
 
 
-def _read(session: Session, request: Request) -> Verdicts:
-    inventory = inventory_for(session)
-    for item in session.read(candidate_of, request):
-        if isinstance(item, ReadImage):
-            inventory.add_image(item.place, item.summary)
-        else:
-            inventory.add(item)
-    return Verdicts(inventory)
+def _read(session: Session, devices: tuple[Target, ...], request: Request) -> Verdicts:
+    collector = InventoryCollector(session, devices)
+    collect(session, request, [collector])
+    return Verdicts(collector.inventory)
 
 
 def chosen_images(session: Session, devices: tuple[Target, ...]) -> frozenset[Location]:
     """Where the images are that any of the devices would load."""
-    verdicts = _read(session, verdict_request(devices))
+    verdicts = _read(session, devices, _HEADERS)
     return frozenset(image.location for device in devices for image in verdicts.check(device).chosen)
 
 
+@checks_keywords
 def check(
     *sources: Sources, devices: Targets, asic_revision: int | None = None, **options: Unpack[ReadingOptions]
 ) -> CheckResult:
     """Whether the sources have compatible code for each device, and if not, why."""
     resolved = resolve_devices(devices, asic_revision)
     session = Session(sources, **options)
-    verdicts = _read(session, verdict_request(resolved)._replace(is_verdict=True))
+    verdicts = _read(session, resolved, _HEADERS._replace(is_verdict=True))
     return CheckResult(session.outcome, tuple(map(verdicts.check, resolved)))

@@ -10,6 +10,7 @@ from softgpu.analysis.compare.diff import Comparer, Difference, Side
 from softgpu.analysis.kernels.rows import Filters
 from softgpu.api.baseline import Build, Paths, differences, in_common_scope, saved_side
 from softgpu.api.files import STANDARD_INPUT, source_name
+from softgpu.api.keywords import checks_keywords
 from softgpu.api.listing import Listing
 from softgpu.api.options import Names, Targets, as_tuple, chosen_names, parse_targets, patterns, split_lists
 from softgpu.api.result import Result
@@ -124,6 +125,7 @@ def _regressions_first(difference: Difference) -> tuple[bool, str]:
     return not difference.regression, difference.target or ""
 
 
+@checks_keywords
 def diff(
     old: Sources,
     new: Sources | None = None,

@@ -11,7 +11,7 @@ from typing import NamedTuple, Unpack
 
 from softgpu.analysis.check.inventory import TENSILE_HOSTS, Inventory
 from softgpu.analysis.check.result import DeviceResult
-from softgpu.analysis.check.selection import Candidate, candidate_of
+from softgpu.analysis.check.selection import Candidate
 from softgpu.analysis.doctor.advice import advice_for
 from softgpu.analysis.doctor.diagnosis import (
     Diagnosis,
@@ -23,15 +23,17 @@ from softgpu.analysis.doctor.diagnosis import (
 )
 from softgpu.analysis.doctor.linkage import Linkage
 from softgpu.analysis.lint.findings import Finding
-from softgpu.analysis.lint.linter import Examined, Linter, count_findings, examine
-from softgpu.api.check import inventory_for, verdict_request
+from softgpu.analysis.lint.linter import Examined, examine
+from softgpu.api.check import InventoryCollector
+from softgpu.api.collectors import collect
 from softgpu.api.devices import resolve_gpus
-from softgpu.api.lint import with_lint
+from softgpu.api.keywords import checks_keywords
+from softgpu.api.lint import LintCollector
 from softgpu.api.options import BadTarget, Targets
 from softgpu.api.result import Result
 from softgpu.api.session import Outcome, ReadingOptions, Session, Sources, flattened
 from softgpu.core.errors import Error, ExternalCode, Location, UnsupportedTarget, UsageError, quoted
-from softgpu.model.found import Fact, ReadImage, Skipped
+from softgpu.model.found import Fact, ImagePlace, PlainFile, Problem, Skipped
 from softgpu.model.host import Host
 from softgpu.model.image import Image
 from softgpu.model.rocm import parse_release
@@ -153,45 +155,41 @@ def _is_inside(place: Place, others: Sequence[Place]) -> bool:
     return any(path.is_relative_to(os.path.realpath(part)) for other in others for part in other.parts)
 
 
-def _summarize(image: Image) -> tuple[Candidate, Examined | None]:
-    return candidate_of(image), examine(image) if image.kernels is not None else None
+class _SoftwareCollector(InventoryCollector):
+    def __init__(self, session: Session, devices: Sequence[Target]) -> None:
+        super().__init__(session, devices)
+        self.hosts: dict[Location, Host] = {}
+
+    def add_image(self, place: ImagePlace, summary: Candidate) -> None:
+        # Compilers such as Triton's bring libraries of bitcode, whatever GPU they were installed for.
+        is_library = place.kind == "bitcode" and place.bundle is None
+        if not is_library or place.location.file in self.inventory.inputs:
+            super().add_image(place, summary)
+
+    def add(self, item: Problem | PlainFile | Fact) -> None:
+        super().add(item)
+        if isinstance(item, Fact) and isinstance(item.detail, Host):
+            self.hosts[item.location.whole_file] = item.detail
 
 
-def _count_findings(summary: tuple[Candidate, Examined | None]) -> int:
-    return count_findings(summary[1])
+def _examine_if_read(image: Image) -> Examined | None:
+    return examine(image) if image.kernels is not None else None
 
 
 def _read(session: Session, devices: Sequence[Target]) -> _Reading:
     """Only the images that these devices might load are read further than their headers."""
     profiles = [device.profile for device in devices if device.profile]
     processors = frozenset(name for profile in profiles for name in (profile.name, profile.generic) if name)
-    request = Request(kernels_for=processors, is_verdict=True, count_findings=_count_findings)
-    request = with_lint(verdict_request(devices, request))
-    reading, linter = _Reading(inventory_for(session), {}, defaultdict(list)), Linter(sees_every_image=False)
+    findings: dict[Location, list[Finding]] = defaultdict(list)
 
-    def keep(findings: Iterable[Finding]) -> None:
-        for finding in findings:
-            if (
-                finding.severity == "error"
-                and len(reading.findings[finding.location]) < _FINDINGS_OF_AN_IMAGE
-            ):
-                reading.findings[finding.location].append(finding)
+    def keep(finding: Finding) -> None:
+        if finding.severity == "error" and len(findings[finding.location]) < _FINDINGS_OF_AN_IMAGE:
+            findings[finding.location].append(finding)
 
-    for item in session.read(_summarize, request):
-        if isinstance(item, ReadImage):
-            # Compilers such as Triton's bring libraries of bitcode, whatever GPU they were installed for.
-            is_library = item.place.kind == "bitcode" and item.place.bundle is None
-            if is_library and item.place.location.file not in reading.inventory.inputs:
-                continue
-            reading.inventory.add_image(item.place, item.summary[0])
-            keep(linter.add(item.place, item.summary[1]))
-            continue
-        reading.inventory.add(item)
-        keep(linter.note(item))
-        if isinstance(item, Fact) and isinstance(item.detail, Host):
-            reading.hosts[item.location.whole_file] = item.detail
-    keep(linter.finish())
-    return reading
+    software, lint = _SoftwareCollector(session, devices), LintCollector(keep, sees_every_image=False)
+    lint.summarize = _examine_if_read
+    collect(session, Request(kernels_for=processors, is_verdict=True), [software, lint])
+    return _Reading(software.inventory, software.hosts, findings)
 
 
 def _installed_runtime(roots: Iterable[str]) -> Runtime | None:
@@ -218,6 +216,7 @@ def _outcome(session: Session, examiner: Doctor) -> Outcome:
     return outcome._replace(errors=tuple(errors), skipped=(*outcome.skipped, *skipped), complete=not errors)
 
 
+@checks_keywords
 def doctor(
     *sources: Sources,
     devices: Targets | None = None,

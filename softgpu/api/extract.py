@@ -8,7 +8,9 @@ from dataclasses import dataclass
 from operator import attrgetter
 from typing import IO, NamedTuple, Unpack
 
+from softgpu.api.choosing import keep_only
 from softgpu.api.files import display_name, write_file
+from softgpu.api.keywords import checks_keywords
 from softgpu.api.options import Targets
 from softgpu.api.result import Result
 from softgpu.api.session import ReadingOptions, Session, Sources
@@ -121,6 +123,7 @@ def _write_stream(session: Session, pieces: Iterator[_Piece], stream: IO[bytes])
         yield ExtractedFile("-", first.location, first.target, data.size)
 
 
+@checks_keywords
 def extract(
     *sources: Sources,
     output: str | os.PathLike[str] | IO[bytes],
@@ -140,7 +143,7 @@ def extract(
         written = _write_folder(session, _pieces(session, bundles), folder, force)
     else:
         written = _write_stream(session, _pieces(session, bundles), output)
-    session.keep_only(device)
+    keep_only(session, device)
     files = []
     for file in written:
         files.append(file)

@@ -9,6 +9,8 @@ from typing import Unpack
 
 from softgpu.analysis.kernels.rows import SORT_KEYS, Filters, KernelRow, row_bytes, sort_key_name
 from softgpu.analysis.kernels.templates import Template, Templates
+from softgpu.api.choosing import keep_only
+from softgpu.api.keywords import checks_keywords
 from softgpu.api.listing import Listing
 from softgpu.api.options import Names, Targets, as_tuple, keyword
 from softgpu.api.result import Result
@@ -65,6 +67,7 @@ def _check_range(option: str, value: int | None, least: int, most: int) -> None:
         raise UsageError(f"{option} is {value}, expected {least} to {most}")
 
 
+@checks_keywords
 def kernels(
     *sources: Sources,
     target: Targets | None = None,
@@ -92,7 +95,7 @@ def kernels(
         raise UsageError("--sort orders kernels; --by template always puts the most code first")
     order = None if templates else _order(sort, spills, scratch)
     session = Session(sources, target, **options)
-    session.keep_only(device)
+    keep_only(session, device)
     filters = Filters(
         targets=tuple(admitted.id for admitted in session.targets or ()),
         devices=tuple(chosen.id for chosen in session.devices),

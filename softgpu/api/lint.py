@@ -1,16 +1,18 @@
 """`lint`: disagreements within the device code."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Unpack
 
 from softgpu.analysis.lint.findings import RULES, Finding
-from softgpu.analysis.lint.linter import Linter, count_findings, examine
+from softgpu.analysis.lint.linter import Examined, Linter, examine
+from softgpu.api.collectors import Collector, collect
+from softgpu.api.keywords import checks_keywords
 from softgpu.api.options import Names, Targets, chosen_names
 from softgpu.api.result import Result
 from softgpu.api.session import ReadingOptions, Session, Sources
-from softgpu.model.found import ReadImage
+from softgpu.model.found import Fact, ImagePlace, PlainFile, Problem
 from softgpu.model.registrations import Registrations
 from softgpu.reading.request import Request
 from softgpu.schemas.lint import finding_record
@@ -32,27 +34,37 @@ class LintResult(Result):
         return {"findings": [finding_record(finding) for finding in self.findings]}
 
 
-def with_lint(request: Request) -> Request:
-    """Adds what `examine` and `Linter` need, for a question that lints within its own reading."""
-    linted, loaded = request.kernels_for, request.loading_for
-    return request._replace(
-        loading_for=None if linted is None or loaded is None else linted | loaded,
-        parts=request.parts | {"definitions"},
-        facts=request.facts | {Registrations},
-    )
+class LintCollector(Collector[Examined | None]):
+    """Gives each finding to `found` as soon as it is known. `Linter` explains `sees_every_image`."""
+
+    def __init__(self, found: Callable[[Finding], object], sees_every_image: bool = True) -> None:
+        self.summarize = examine
+        self._found = found
+        self._linter = Linter(sees_every_image)
+
+    def widen(self, request: Request) -> Request:
+        linted, loaded = request.kernels_for, request.loading_for
+        return request._replace(
+            loading_for=None if linted is None or loaded is None else linted | loaded,
+            parts=request.parts | {"definitions"},
+            facts=request.facts | {Registrations},
+        )
+
+    def add_image(self, place: ImagePlace, summary: Examined | None) -> None:
+        self._pass_on(self._linter.add(place, summary))
+
+    def add(self, item: Problem | PlainFile | Fact) -> None:
+        self._pass_on(self._linter.note(item))
+
+    def finish(self) -> None:
+        self._pass_on(self._linter.finish())
+
+    def _pass_on(self, findings: Iterable[Finding]) -> None:
+        for finding in findings:
+            self._found(finding)
 
 
-def _findings(session: Session) -> Iterator[Finding]:
-    linter = Linter(sees_every_image=True)
-    request = with_lint(Request(count_findings=count_findings))
-    for item in session.read(examine, request, with_rejected=True):
-        if isinstance(item, ReadImage):
-            yield from linter.add(item.place, item.summary)
-        else:
-            yield from linter.note(item)
-    yield from linter.finish()
-
-
+@checks_keywords
 def lint(
     *sources: Sources,
     target: Targets | None = None,
@@ -66,8 +78,11 @@ def lint(
     ignored = chosen_names("--ignore", ignore, RULES)
     kept: list[Finding] = []
     counts: Counter[str] = Counter()
-    for finding in _findings(session):
+
+    def found(finding: Finding) -> None:
         if finding.rule not in ignored:
             counts[finding.severity] += 1
             (each or kept.append)(finding)
+
+    collect(session, Request(), [LintCollector(found)], with_rejected=True)
     return LintResult(session.outcome, tuple(kept), counts["error"], counts["warning"], strict)

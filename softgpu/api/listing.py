@@ -1,6 +1,6 @@
 """Completes kernel rows with what a worker cannot know, for every question that works on them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import NamedTuple, Self
 
@@ -8,6 +8,7 @@ from softgpu.analysis.kernels import triton
 from softgpu.analysis.kernels.occupancy import Launch
 from softgpu.analysis.kernels.rows import Filters, KernelRow, launched, rows_of
 from softgpu.analysis.sizes import sorted_targets
+from softgpu.api.collectors import Collector
 from softgpu.api.demangling import Demangling
 from softgpu.api.files import source_name
 from softgpu.api.session import EVERYTHING, Session
@@ -102,3 +103,15 @@ class Listing:
             if isinstance(item, PlainFile) and item.data and (file := triton.parse(item.data)):
                 files[triton.stem(item.location)] = item.location, file
         return files
+
+
+class RowCollector(Collector[ListedImage]):
+    """Gives each finished row to `found`, for a question that needs more of its reading than the rows."""
+
+    def __init__(self, listing: Listing, found: Callable[[KernelRow], object]) -> None:
+        self.summarize = list_image
+        self._listing, self._found = listing, found
+
+    def add_image(self, place: ImagePlace, summary: ListedImage) -> None:
+        for row in self._listing.add(place, summary):
+            self._found(row)

@@ -5,6 +5,7 @@ from operator import attrgetter
 from typing import Unpack
 
 from softgpu.analysis.sizes import GROUPINGS, Part, Parts, Total
+from softgpu.api.keywords import checks_keywords
 from softgpu.api.options import Targets, keyword
 from softgpu.api.result import Result
 from softgpu.api.session import ReadingOptions, Session, Sources
@@ -33,6 +34,7 @@ def _uri(image: Part) -> str | None:
     return code_object_uri(image.location, image.bytes) if image.bytes else None
 
 
+@checks_keywords
 def ls(
     *sources: Sources, target: Targets | None = None, by: str = "target", **options: Unpack[ReadingOptions]
 ) -> LsResult:

@@ -3,7 +3,9 @@
 from collections.abc import Callable, Iterator
 from typing import TypeVar, Unpack
 
-from softgpu.api.options import Names, Targets, chosen_names, parse_targets, patterns, target_words
+from softgpu.api.choosing import keep_only
+from softgpu.api.keywords import checks_keywords
+from softgpu.api.options import Names, Targets, admitted_targets, chosen_names, patterns, target_words
 from softgpu.api.session import Outcome, ReadingOptions, Session, Sources
 from softgpu.model.found import Problem, ReadImage
 from softgpu.model.image import Image
@@ -18,6 +20,7 @@ def chosen_parts(include: Names) -> frozenset[str]:
     return frozenset(PARTS if "all" in names else names)
 
 
+@checks_keywords
 def read(
     *sources: Sources,
     targets: Targets | None = None,
@@ -39,10 +42,11 @@ def read(
     session = Session(sources, target, **options)
     if targets is not None:
         # An empty list admits nothing here, where a command refuses it.
-        session.targets = parse_targets("targets", words) if (words := target_words(targets)) else ()
+        words = target_words(targets)
+        session.targets = admitted_targets(words) if words else ()
 
     def images() -> Iterator[Image]:
-        session.keep_only(device)
+        keep_only(session, device)
         for item in session.read(_whole, request, keeps_image_errors=False):
             if isinstance(item, ReadImage):
                 _unshare_arguments(item.summary)
@@ -78,7 +82,7 @@ def inspect(
 ) -> Outcome:
     """Gives `each` what `summarize` makes of every image, rejected ones too. Images keep their own errors."""
     session = Session(sources, target, **options)
-    session.keep_only(device)
+    keep_only(session, device)
     for item in session.read(summarize, Request(parts=parts), with_rejected=True, keeps_image_errors=False):
         if isinstance(item, ReadImage):
             each(item.summary)

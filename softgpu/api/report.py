@@ -3,20 +3,19 @@
 import os
 from collections.abc import Iterator
 from functools import partial
-from typing import NamedTuple
 
 from softgpu.analysis.check.inventory import Inventory
 from softgpu.analysis.check.result import DeviceResult, Verdicts
-from softgpu.analysis.check.selection import Candidate, candidate_of
-from softgpu.analysis.lint.linter import Examined, Linter, count_findings, examine
+from softgpu.analysis.lint.linter import Examined, examine
 from softgpu.analysis.report import FileCoverage, PackageContents, Report
-from softgpu.api.check import inventory_for, verdict_request
+from softgpu.api.check import InventoryCollector
+from softgpu.api.collectors import Collector, collect
 from softgpu.api.files import source_name
-from softgpu.api.lint import with_lint
+from softgpu.api.lint import LintCollector
 from softgpu.api.listing import ListedImage, Listing, list_image
 from softgpu.api.session import Session
 from softgpu.core.errors import Location
-from softgpu.model.found import ReadImage
+from softgpu.model.found import Fact, ImagePlace, PlainFile, Problem
 from softgpu.model.image import Image
 from softgpu.reading.request import Request
 from softgpu.target.identity import Target, declared_target, parse_target
@@ -30,53 +29,51 @@ GPUS = tuple(parse_target(p.name) for p in PROCESSORS.values() if p.generation >
 _SPARE_JUDGEMENTS, _BYTES_PER_JUDGEMENT = 100_000, 1000
 
 
-class _Summary(NamedTuple):
-    """`examined` is None for an image that --target leaves out."""
-
-    listed: ListedImage
-    candidate: Candidate
-    examined: Examined | None
+def _examine_if_wanted(wanted: tuple[Target, ...] | None, image: Image) -> Examined | None:
+    return examine(image) if admits(wanted, image.target) else None
 
 
-def _summarize(wanted: tuple[Target, ...] | None, image: Image) -> _Summary:
-    return _Summary(
-        list_image(image), candidate_of(image), examine(image) if admits(wanted, image.target) else None
-    )
+class _Contents(Collector[ListedImage]):
+    """Gives the report every image, and the kernels of those that --target keeps."""
+
+    def __init__(self, report: Report, listing: Listing, wanted: tuple[Target, ...] | None) -> None:
+        self.summarize = list_image
+        self._report, self._listing, self._wanted = report, listing, wanted
+        self._items, self._bytes = 1, 0
+
+    @property
+    def judged_gpus(self) -> int:
+        """The number of GPUs that there is time to judge."""
+        return (_SPARE_JUDGEMENTS + self._bytes // _BYTES_PER_JUDGEMENT) // self._items
+
+    def add_image(self, place: ImagePlace, summary: ListedImage) -> None:
+        self._items += 1
+        self._bytes += place.size or 0
+        is_wanted = admits(self._wanted, declared_target(summary.target or ""))
+        if not place.external:
+            self._report.add_image(place, summary.target, is_wanted)
+        if is_wanted:
+            for row in self._listing.add(place, summary):
+                self._report.add_kernel(row)
+
+    def add(self, item: Problem | PlainFile | Fact) -> None:
+        self._items += 1
 
 
-def _count_findings(summary: _Summary) -> int:
-    return count_findings(summary.examined)
-
-
-def _read(session: Session, report: Report, inventory: Inventory) -> int:
+def _read(session: Session, report: Report, inventory: InventoryCollector) -> int:
     """The verdicts need the headers of every image, so --target only chooses whose kernels are read.
 
     Gives the number of GPUs that there is time to judge.
     """
     wanted, session.targets = session.targets, None
     processors = None if wanted is None else frozenset(target.processor for target in wanted)
-    request = Request(kernels_for=processors, is_verdict=True, count_findings=_count_findings)
-    linter, items, size = Linter(sees_every_image=True), 1, 0
+    lint = LintCollector(lambda finding: report.add_findings([finding]))
+    lint.summarize = partial(_examine_if_wanted, wanted)
     with Listing(session) as listing:
-        for item in session.read(
-            partial(_summarize, wanted), verdict_request(GPUS, with_lint(request)), skips_links=True
-        ):
-            items += 1
-            if not isinstance(item, ReadImage):
-                inventory.add(item)
-                report.add_findings(linter.note(item))
-                continue
-            place, (listed, candidate, examined) = item.place, item.summary
-            size += place.size or 0
-            inventory.add_image(place, candidate)
-            report.add_findings(linter.add(place, examined))
-            if not place.external:
-                report.add_image(place, listed.target, examined is not None)
-            if examined:
-                for row in listing.add(place, listed):
-                    report.add_kernel(row)
-    report.add_findings(linter.finish())
-    return (_SPARE_JUDGEMENTS + size // _BYTES_PER_JUDGEMENT) // items
+        contents = _Contents(report, listing, wanted)
+        request = Request(kernels_for=processors, is_verdict=True)
+        collect(session, request, [lint, inventory, contents], skips_links=True)
+    return contents.judged_gpus
 
 
 def _verdicts(inventory: Inventory, most: int) -> Iterator[DeviceResult]:
@@ -116,8 +113,9 @@ def _sort_into_packages(report: Report, inventory: Inventory) -> None:
 def gather_report(session: Session) -> Report:
     wanted = session.targets or ()
     report = Report(list(map(source_name, session.sources)), [target.id for target in wanted])
-    inventory = inventory_for(session)
-    judged_gpus = _read(session, report, inventory)
+    collector = InventoryCollector(session, GPUS)
+    judged_gpus = _read(session, report, collector)
+    inventory = collector.inventory
     if session.admitted_images and not report.tally.images:
         session.tell(f"no image is for {', '.join(report.target_filter)}")
     if len(report.kernels) < report.kernel_count:

@@ -1,9 +1,10 @@
 """What every answer has."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import ClassVar
 
 from softgpu.api.session import Outcome
+from softgpu.core.brief import describe
 from softgpu.core.errors import Error
 from softgpu.model.found import Notice, Skipped
 from softgpu.schemas.records import Record, document
@@ -15,6 +16,17 @@ class Result:
 
     command: ClassVar[str]
     outcome: Outcome
+
+    def __init_subclass__(cls) -> None:
+        # `dataclass` writes a `repr` of every field for each class that has none of its own.
+        cls.__repr__ = Result.__repr__  # type: ignore[method-assign]
+
+    def __repr__(self) -> str:
+        own = [field.name for field in fields(self) if field.name != "outcome"]
+        return describe(self, ["ok", "complete", "errors", *own])
+
+    def __bool__(self) -> bool:
+        return self.ok
 
     @property
     def ok(self) -> bool:

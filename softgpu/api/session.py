@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, TypedDict, TypeVar
 
 from softgpu.api.options import Names, Targets, admitted_targets, patterns
+from softgpu.core.brief import brief_repr
 from softgpu.core.errors import Error, Location, UnrecognizedFormat, UsageError
 from softgpu.core.limits import Limits
 from softgpu.model.found import Fact, Notice, PlainFile, Problem, ReadImage, Skipped
@@ -43,13 +44,16 @@ class Outcome(NamedTuple):
     complete: bool = True
     images: int = 0
 
+    def __repr__(self) -> str:
+        return brief_repr(self)
+
     def joined(self, other: "Outcome") -> "Outcome":
         return Outcome(
-            self.errors + other.errors,
-            self.skipped + other.skipped,
-            self.notices + other.notices,
-            self.complete and other.complete,
-            self.images + other.images,
+            errors=self.errors + other.errors,
+            skipped=self.skipped + other.skipped,
+            notices=self.notices + other.notices,
+            complete=self.complete and other.complete,
+            images=self.images + other.images,
         )
 
 
@@ -74,6 +78,7 @@ class Session:
         self,
         sources: Iterable[Sources],
         target: Targets | None = None,
+        /,
         *,
         scan: bool = False,
         exclude: Names | None = None,
@@ -96,12 +101,10 @@ class Session:
         self.companions: set[str] = set()
         self.complete = True
         self.admitted_images = 0
-        self._scan, self._on_error, self._on_notice, self._on_progress = (
-            scan,
-            on_error,
-            on_notice,
-            on_progress,
-        )
+        self._scan = scan
+        self._on_error = on_error
+        self._on_notice = on_notice
+        self._on_progress = on_progress
         self.devices: tuple[Target, ...] = ()
         self._chosen: frozenset[Location] | None = None
         self._errors: list[Error] = []
@@ -112,20 +115,18 @@ class Session:
 
     @property
     def outcome(self) -> Outcome:
-        reported = tuple(self._errors), tuple(self._skipped), tuple(self._notices)
-        return Outcome(*reported, self.complete, self.admitted_images)
+        return Outcome(
+            errors=tuple(self._errors),
+            skipped=tuple(self._skipped),
+            notices=tuple(self._notices),
+            complete=self.complete,
+            images=self.admitted_images,
+        )
 
-    def keep_only(self, device: Targets | None) -> None:
-        """From now on, admits only the images that a device would load. Finding them takes a pass."""
-        if device is None:
-            return
-        from softgpu.api.check import chosen_images
-        from softgpu.api.devices import resolve_devices
-
-        targets, self.targets = self.targets, None
-        self.devices = resolve_devices(device)
-        self._chosen = chosen_images(self, self.devices)
-        self.targets, self.admitted_images = targets, 0
+    def start_over(self, devices: tuple[Target, ...], chosen: frozenset[Location]) -> None:
+        """Prepares a second pass, which admits only the images that these devices chose in the first."""
+        self.devices, self._chosen = devices, chosen
+        self.admitted_images = 0
         self._told = {*map(_identity, self._errors), *self._notices}
 
     def read(

@@ -9,7 +9,9 @@ from typing import Unpack, get_args
 
 from softgpu.analysis.kernels.names import matches
 from softgpu.analysis.kernels.symbols import Selection, SymbolRow, select_symbols
+from softgpu.api.choosing import keep_only
 from softgpu.api.demangling import Demangling
+from softgpu.api.keywords import checks_keywords
 from softgpu.api.options import Names, Targets, as_tuple, chosen_names, keyword, patterns, split_lists
 from softgpu.api.result import Result
 from softgpu.api.session import ReadingOptions, Session, Sources
@@ -94,6 +96,7 @@ def _rows(session: Session, selection: Selection, names: tuple[str, ...]) -> Ite
                     yield row
 
 
+@checks_keywords
 def symbols(
     *sources: Sources,
     target: Targets | None = None,
@@ -108,7 +111,7 @@ def symbols(
     """The symbols of each code object, or with `address` the ones that hold those addresses."""
     selection, names = _selection(kind, address, load_base), patterns("--name", name)
     session = Session(sources, target, **options)
-    session.keep_only(device)
+    keep_only(session, device)
     kept: list[SymbolRow] = []
     count, answered = 0, set()
     for row in _rows(session, selection, names):

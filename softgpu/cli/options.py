@@ -10,10 +10,10 @@ from typing import NoReturn
 from softgpu.api.options import keyword
 from softgpu.core.errors import UsageError, quoted
 from softgpu.core.limits import Limits
+from softgpu.core.sizes import parse_size
 
 PROGRAM = "softgpu-ksy"
 YES, NO, USAGE, INCOMPLETE = 0, 1, 2, 3
-_SIZE_SUFFIXES = {"": 1, "k": 1 << 10, "m": 1 << 20, "g": 1 << 30, "t": 1 << 40}
 
 
 def exit_status(complete: bool, ok: bool) -> int:
@@ -27,9 +27,9 @@ def positive(text: str) -> int:
 
 
 def byte_count(text: str) -> int:
-    if not (match := re.fullmatch(r"([0-9][0-9_]{0,24})\s*(?:([kmgt])i?)?b?", keyword(text))):
+    if (size := parse_size(text)) is None:
         raise argparse.ArgumentTypeError(f"{quoted(text)} is not a number such as 5000 or 8G")
-    return int(match[1].replace("_", "")) * _SIZE_SUFFIXES[match[2] or ""]
+    return size
 
 
 def parse_limits(settings: Iterable[str]) -> Limits:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import IO, Unpack
 
 from softgpu.api.files import STANDARD_INPUT, display_name, write_file
+from softgpu.api.keywords import checks_keywords
 from softgpu.api.options import Targets
 from softgpu.api.report import gather_report
 from softgpu.api.result import Result
@@ -63,6 +64,7 @@ def _check_destination(path: str, inputs: list[str]) -> None:
         raise UsageError(f"-o {name} is one of the inputs; choose another name for the page")
 
 
+@checks_keywords
 def report(
     *sources: Sources,
     output: str | os.PathLike[str] | IO[bytes],

@@ -2,8 +2,8 @@
 
 A line is run from its folder as `softgpu-ksy WORDS... --format json`, with no variables but PATH and its
 `env`, where `$PWD` is the folder. Its other keys must hold: `status` (one of), `verdict` (one of), `targets`
-(images for each), `kernels` (sorted names), `row` (keys of the first kernel), `mentions` and `absent` (strings
-in the output).
+(images for each), `kernels` (sorted names), `row` (keys of the first kernel), `mentions` and `absent`
+(strings in the output).
 """
 
 import json

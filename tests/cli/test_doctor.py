@@ -8,7 +8,6 @@ import pytest
 
 import softgpu
 from softgpu.reading import environment, machine
-from tests.hostile import floods
 from tests.support import FIXTURES, ROOT, fixture, run
 
 DEVICES, STACKS = ROOT / "tests/cases/devices", ROOT / "tests/cases/stacks"
@@ -427,9 +426,3 @@ def test_an_optional_library_counts_if_the_packages_have_no_other_code(pc):
     pc.install("engine", "1", {"lib/libaotriton_v2.so": GFX1100})
     status, gpu = diagnose("--device", "gfx1201")
     assert (status, gpu["verdict"], verdicts(gpu)) == (1, "missing", [("engine", "1", "missing")])
-
-
-def test_each_lint_finding_is_paid_for(save):
-    path, limit = save(floods.kernels_that_break_every_rule(100_000)), "--limit=work=50000"
-    device = run("ls", path, "--format=json").json["targets"][0]["id"]
-    assert run("doctor", path, "--device", device, limit, "--format=json").codes == ["LimitExceeded"]

@@ -125,7 +125,7 @@ def lint_failure(finding: Finding, target: str | None, path: str) -> Failure:
     )
 
 
-class Budgets:
+class KernelBudgets:
     """The `[[kernels]]` rules. Every one that matches a kernel applies to it."""
 
     def __init__(self, rules: Sequence[KernelRule]) -> None:

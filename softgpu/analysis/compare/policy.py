@@ -9,6 +9,7 @@ from typing import NamedTuple, NoReturn, TypeVar
 from softgpu.analysis.compare.changes import DEFAULT_FAILURES, FAILURES, MEASURED_KINDS, Thresholds, Tolerance
 from softgpu.analysis.lint.findings import RULES
 from softgpu.core.errors import UnsupportedTarget, UsageError, quoted
+from softgpu.core.sizes import parse_size
 from softgpu.target.identity import Target, parse_target
 from softgpu.target.matching import MATCHES
 
@@ -23,7 +24,6 @@ _RULE_KEYS = ("name", "target", *BUDGET_KEYS)
 _NEEDS = {"accept": "devices", "fail-on": "baseline", "tolerance": "baseline", "exempt": "baseline"}
 _KEYS = ("devices", "exclude", "scan", "max-bytes", "lint", "lint-ignore", "baseline", "kernels", *_NEEDS)
 _LINT_LEVELS = ("errors", "strict", "off")
-_SIZE = re.compile(r"([0-9][0-9_]{0,24}(?:\.[0-9]{1,9})?)\s*(?:([kmgt])i?)?b?")
 _PERCENTAGE = re.compile(r"([0-9]{1,9}(?:\.[0-9]{1,9})?)\s*%")
 _LARGEST_NUMBER = (1 << 63) - 1
 # Each is tried on every kernel or file.
@@ -139,8 +139,8 @@ def _count(key: str, value: object, expected: str = "a whole number of 0 or more
 
 
 def _size(key: str, value: object, expected: str = 'a number of bytes, or a size such as "400M"') -> int:
-    if isinstance(value, str) and (match := _SIZE.fullmatch(value.strip().lower())):
-        value = int(Fraction(match[1].replace("_", "")) * 1024 ** " kmgt".index(match[2] or " "))
+    if isinstance(value, str) and (size := parse_size(value)) is not None:
+        value = size
     return _count(key, value, expected)
 
 
