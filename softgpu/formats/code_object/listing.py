@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Literal
 
-from softgpu.core import prices
 from softgpu.core.errors import Error, LimitExceeded
 from softgpu.formats.code_object.tables import (
     DYNSYM,
@@ -41,17 +40,16 @@ _SECTION = int(SymbolType.section)
 
 
 def list_segments(elf: Elf) -> tuple[Segment, ...]:
-    _pay(elf, len(elf.segments))
     return tuple(
         Segment(
-            row.segment_type,
-            _SEGMENT_TYPES.get(row.segment_type),
-            _rights(row.flags64 if elf.root.is_64 else row.flags32),
-            row.ofs_body,
-            row.len_body,
-            row.address,
-            row.memory_size,
-            row.alignment,
+            type=row.segment_type,
+            type_name=_SEGMENT_TYPES.get(row.segment_type),
+            flags=_rights(row.flags64 if elf.root.is_64 else row.flags32),
+            offset=row.ofs_body,
+            file_size=row.len_body,
+            address=row.address,
+            memory_size=row.memory_size,
+            alignment=row.alignment,
         )
         for row in elf.segments
     )
@@ -59,14 +57,6 @@ def list_segments(elf: Elf) -> tuple[Segment, ...]:
 
 def _rights(flags: int) -> str:
     return "".join(letter if flags & bit else "-" for letter, bit in (("r", 4), ("w", 2), ("x", 1)))
-
-
-def _pay(elf: Elf, records: int, *names: str | None) -> None:
-    elf.meter.charge(records * prices.LISTED_RECORD)
-    elf.meter.hold(records * prices.HELD_PER_LISTED_RECORD)
-    for name in filter(None, names):
-        elf.meter.charge(len(name) // prices.PRINTED_NAME_CHARACTERS_PER_STEP)
-        elf.meter.hold_text(name)
 
 
 def _section_namer(tables: Tables) -> Callable[[int], str | None]:
@@ -86,15 +76,12 @@ def list_symbols(tables: Tables, report: Callable[[Error], None]) -> tuple[Named
             for symbol in _symbols_in(tables, table_type, label, section_name):
                 key = (symbol.name, symbol.section_index, symbol.address, symbol.size, symbol.type)
                 known = found.setdefault(key, symbol)
-                if known is symbol:
-                    _pay(tables.elf, 1, symbol.name, symbol.section)
-                elif label not in known.tables:
+                if label not in known.tables:
                     found[key] = known._replace(tables=(*known.tables, label))
         except LimitExceeded:
             raise
         except Error as error:
             report(error)
-    tables.elf.meter.charge_results(len(found))
     kernels = {symbol.name.removesuffix(".kd") for symbol in found.values() if symbol.kind == "descriptor"}
     symbols = (
         symbol._replace(kind="kernel") if symbol.name in kernels and _may_be_code(symbol) else symbol
@@ -128,17 +115,17 @@ def _symbols_in(
         name, section = table.names.name(ofs_name), section_name(section_index) if in_section else None
         role = _KINDS.get(kind, "other") if section_index else "undefined"
         yield NamedSymbol(
-            name or (kind == _SECTION and section) or "",
-            "descriptor" if role in ("variable", "other") and name.endswith(".kd") else role,
-            value,
-            size,
-            kind,
-            _SYMBOL_TYPES.get(kind),
-            _BINDINGS.get(binding) or str(binding),
-            _VISIBILITIES[other % 4],
-            section_index,
-            section,
-            (label,),
+            name=name or (kind == _SECTION and section) or "",
+            kind="descriptor" if role in ("variable", "other") and name.endswith(".kd") else role,
+            address=value,
+            size=size,
+            type=kind,
+            type_name=_SYMBOL_TYPES.get(kind),
+            binding=_BINDINGS.get(binding) or str(binding),
+            visibility=_VISIBILITIES[other % 4],
+            section_index=section_index,
+            section=section,
+            tables=(label,),
         )
 
 
@@ -150,9 +137,14 @@ def list_relocations(tables: Tables) -> tuple[Relocation, ...]:
         if symbols and row.symbol_index:
             ofs_name, kind, _, _, section_index, _, _ = symbols.row(row.symbol_index)
             name = symbols.names.name(ofs_name) or (section_name(section_index) if kind == _SECTION else "")
-        _pay(tables.elf, 1, name, table_name)
-        type_name = _RELOCATION_TYPES.get(row.relocation_type)
-        return Relocation(table_name, row.place, row.relocation_type, type_name, name, row.addend)
+        return Relocation(
+            table=table_name,
+            offset=row.place,
+            type=row.relocation_type,
+            type_name=_RELOCATION_TYPES.get(row.relocation_type),
+            symbol=name,
+            addend=row.addend,
+        )
 
     if not tables.use_sections:
         return tuple(record(row, None, tables.symbols(DYNSYM)) for row in tables.dynamic_relocations())
