@@ -6,28 +6,39 @@ import subprocess
 import sys
 import zipfile
 
+from tests.corpus import debian
 from tests.corpus.files import CACHE, PACKAGES
 
 
+def download_wheel(package):
+    selection = [
+        "--only-binary=:all:",
+        f"--python-version={package.python}",
+        f"--platform={package.platform}",
+    ]
+    command = [
+        sys.executable,
+        "-m",
+        "pip",
+        "download",
+        "--quiet",
+        "--no-deps",
+        *selection,
+        package.requirement,
+    ]
+    subprocess.run(command, cwd=CACHE, check=True)
+
+
 def download(package):
-    if package.platform:
-        selection = ["--only-binary=:all:", "--python-version=3.12", f"--platform={package.platform}"]
-        command = [
-            sys.executable,
-            "-m",
-            "pip",
-            "download",
-            "--quiet",
-            "--no-deps",
-            *selection,
-            package.requirement,
-        ]
-    else:
-        command = ["apt-get", "download", package.requirement.replace("=", ":amd64=")]
-    if not shutil.which(command[0]) or subprocess.run(command, cwd=CACHE, check=False).returncode:
-        hint = "" if package.platform else " It is in Debian 12; run `apt-get update` first."
+    try:
+        if package.platform:
+            download_wheel(package)
+        else:
+            debian.download(package.requirement, package.suite, CACHE)
+    except (OSError, subprocess.CalledProcessError) as error:
         sys.exit(
-            f"Could not download {package.requirement}.{hint} You can also put {package.archive} in {CACHE}."
+            f"Could not download {package.requirement}: {error}\n"
+            f"You can also put {package.archive} in {CACHE}."
         )
 
 

@@ -18,6 +18,8 @@ class Package(NamedTuple):
     archive: str
     sha256: str
     inside: str = ""
+    suite: str = "bookworm"
+    python: str = "3.12"
 
 
 PACKAGES = {
@@ -89,6 +91,33 @@ PACKAGES = {
         "manylinux_2_34_x86_64",
         "openmm_hip_7-8.6.1-py3-none-manylinux_2_34_x86_64.whl",
         "35f0bf78f9574cd7e044fcd401e7cddc0224874ef47b63b35843c780b291b8f6",
+    ),
+    "vapoursynth": Package(
+        "vapoursynth-nlm-hip==4",
+        "win_amd64",
+        "vapoursynth_nlm_hip-4-py3-none-win_amd64.whl",
+        "f1c2a27104b30d15a258b801119afb8609888ff6a6b08e405889d5d38337a608",
+    ),
+    "bitsandbytes": Package(
+        "bitsandbytes==0.51.0",
+        "manylinux_2_24_x86_64",
+        "bitsandbytes-0.51.0-py3-none-manylinux_2_24_x86_64.whl",
+        "9ba3e1fdb5744408447501cdd47f65a348fe32701f4e93dc15e4896bff678fe4",
+    ),
+    "vllm": Package(
+        "vllm-rocm==0.6.3",
+        "manylinux_2_35_x86_64",
+        "vllm_rocm-0.6.3-cp310-cp310-manylinux_2_34_x86_64.manylinux_2_35_x86_64.whl",
+        "1385fa51555f730a1fe31b8bbd40047915eea0688992cb24e288d3550a4831be",
+        python="3.10",
+    ),
+    "librocblas": Package(
+        "librocblas0=5.5.1+dfsg-7",
+        None,
+        "librocblas0_5.5.1+dfsg-7_amd64.deb",
+        "951dfa1a46ee275dace455f396640cfc63a47927455a0903b73c4e50030574c1",
+        LIBRARIES,
+        suite="trixie",
     ),
 }
 
