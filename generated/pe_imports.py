@@ -9,8 +9,9 @@ if getattr(kaitaistruct, 'API_VERSION', (0, 9)) < (0, 11):
     raise Exception("Incompatible Kaitai Struct Python API: 0.11 or later is required, but you have %s" % (kaitaistruct.__version__))
 
 class PeImports(KaitaiStruct):
-    """The records that name the libraries and functions that an image needs. The
-    root is the optional header, which follows the COFF header of `pe_coff`.
+    """The records that name the libraries and functions that an image needs, and
+    those that it offers. The root is the optional header, which follows the COFF
+    header of `pe_coff`.
     Every address is relative to the image's base, and the section table turns it
     into an offset.
     
@@ -72,6 +73,44 @@ class PeImports(KaitaiStruct):
             self.reserved1 = self._io.read_bytes(8)
             self.lookup_address = self._io.read_u4le()
             self.reserved2 = self._io.read_bytes(12)
+
+
+        def _fetch_instances(self):
+            pass
+
+
+    class PeExportName(KaitaiStruct):
+        """One function that is exported by name."""
+        def __init__(self, _io, _parent=None, _root=None):
+            super(PeImports.PeExportName, self).__init__(_io)
+            self._parent = _parent
+            self._root = _root
+            self._read()
+
+        def _read(self):
+            self.name_address = self._io.read_u4le()
+
+
+        def _fetch_instances(self):
+            pass
+
+
+    class PeExports(KaitaiStruct):
+        """The name that a library was linked under, and the functions it offers."""
+        def __init__(self, _io, _parent=None, _root=None):
+            super(PeImports.PeExports, self).__init__(_io)
+            self._parent = _parent
+            self._root = _root
+            self._read()
+
+        def _read(self):
+            self.reserved1 = self._io.read_bytes(12)
+            self.name_address = self._io.read_u4le()
+            self.reserved2 = self._io.read_bytes(8)
+            self.num_names = self._io.read_u4le()
+            self.reserved3 = self._io.read_bytes(4)
+            self.names_address = self._io.read_u4le()
+            self.reserved4 = self._io.read_bytes(4)
 
 
         def _fetch_instances(self):

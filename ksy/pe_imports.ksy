@@ -1,12 +1,13 @@
 meta:
   id: pe_imports
-  title: The import tables of a Windows PE image
+  title: The import and export tables of a Windows PE image
   license: MIT
   ks-version: '0.11'
   endian: le
 doc: |
-  The records that name the libraries and functions that an image needs. The
-  root is the optional header, which follows the COFF header of `pe_coff`.
+  The records that name the libraries and functions that an image needs, and
+  those that it offers. The root is the optional header, which follows the COFF
+  header of `pe_coff`.
   Every address is relative to the image's base, and the section table turns it
   into an offset.
 doc-ref: https://learn.microsoft.com/en-us/windows/win32/debug/pe-format
@@ -25,7 +26,9 @@ seq:
     type: pe_data_directory
     repeat: expr
     repeat-expr: 'num_directories < 16 ? num_directories : 16'
-    doc: Number 1 is the import table, and number 13 that of delayed imports.
+    doc: |
+      Number 0 is the export directory, number 1 the import table, and number 13
+      the table of delayed imports.
 instances:
   is_64:
     value: magic == 0x20b
@@ -93,3 +96,31 @@ types:
         value: '(is_64 ? high_word : low_word) > 0x7fffffff'
       is_last:
         value: low_word == 0 and not is_ordinal
+  pe_exports:
+    -orig-id: IMAGE_EXPORT_DIRECTORY
+    doc: The name that a library was linked under, and the functions it offers.
+    seq:
+      - id: reserved1
+        size: 12
+      - id: name_address
+        -orig-id: Name
+        type: u4
+      - id: reserved2
+        size: 8
+      - id: num_names
+        -orig-id: NumberOfNames
+        type: u4
+      - id: reserved3
+        size: 4
+      - id: names_address
+        -orig-id: AddressOfNames
+        type: u4
+        doc: Of `num_names` records of the type `pe_export_name`.
+      - id: reserved4
+        size: 4
+  pe_export_name:
+    doc: One function that is exported by name.
+    seq:
+      - id: name_address
+        -orig-id: AddressOfNames
+        type: u4

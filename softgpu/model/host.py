@@ -1,7 +1,7 @@
 """What a host binary says of itself, and which of its sections the compiler reserves for device code."""
 
 import re
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from softgpu.core.errors import Location
 
@@ -12,21 +12,54 @@ KPACK_SECTIONS = (".rocm_kpack_ref", ".kpackrf")
 OFFLOAD_SECTIONS = (".llvm.offloading", ".llvm.offloading.relocatable", ".llvm.of")
 ENTRY_SECTION_PREFIX = "__CLANG_OFFLOAD_BUNDLE__"
 _RESERVED_SECTIONS = frozenset(BUNDLE_SECTIONS + WRAPPER_SECTIONS + KPACK_SECTIONS + OFFLOAD_SECTIONS)
-# auditwheel puts a hash before ".so", in the SONAME too.
-_RUNTIME_SONAME = re.compile(r"libhsa-runtime64(-[0-9a-f]{8})*\.so(\.[0-9]+)*")
+CUDA_SECTIONS = (".nv_fatbin", ".nv_fatb")
+# ROCr on Linux, where auditwheel may have put a hash before ".so", and HIP on Windows, which has ROCr inside.
+_RUNTIME_NAME = re.compile(r"libhsa-runtime64(-[0-9a-f]{8})*\.so(\.[0-9]+)*|(?i:amdhip64(_[0-9]+)?\.dll)")
+
+
+class Platform(NamedTuple):
+    """What a binary is built for. A loader passes over a library of another platform."""
+
+    format: Literal["elf", "pe"]
+    machine: int
+    is_64: bool
 
 
 class Host(NamedTuple):
-    """A linked program or library. `needed` is DT_NEEDED, or the libraries that a PE image imports from."""
+    """A linked program or library, as its headers describe it."""
 
+    # DT_SONAME, or the name in a DLL's export directory.
     soname: str | None = None
+    # DT_NEEDED, or the libraries that a PE image imports from.
     needed: tuple[str, ...] = ()
     compiles_at_run_time: bool = False
+    # Those of `needed` that Windows loads only at their first use.
+    delayed: tuple[str, ...] = ()
+    # DT_RPATH and DT_RUNPATH, as they are written: folders with colons between them.
+    rpath: str | None = None
+    runpath: str | None = None
+    platform: Platform | None = None
+    is_program: bool = False
+    wants_executable_stack: bool = False
+    has_offload_sections: bool = False
+    has_cuda_code: bool = False
 
     @property
     def is_runtime(self) -> bool:
-        """ROCr holds an object for each GPU, for its own image copies (BlitKernel::GetPatchedBlitObject)."""
-        return bool(self.soname and _RUNTIME_SONAME.fullmatch(self.soname))
+        """A runtime holds objects for every GPU, for its own copies and fills. They serve no program."""
+        return bool(self.soname and _RUNTIME_NAME.fullmatch(self.soname))
+
+    @property
+    def is_windows(self) -> bool:
+        return self.platform is not None and self.platform.format == "pe"
+
+
+class RocmFunctions(NamedTuple):
+    """The functions of ROCm's libraries that a host cannot load without, and those that it defines."""
+
+    imports: frozenset[str] = frozenset()
+    # None if its tables do not tell.
+    exports: frozenset[str] | None = None
 
 
 def is_reserved_section(name: str) -> bool:

@@ -7,7 +7,7 @@ import pytest
 import softgpu
 from softgpu.api.session import Session
 from softgpu.model.found import Fact
-from softgpu.model.host import Host, is_plain_data
+from softgpu.model.host import Host, RocmFunctions, is_plain_data
 from softgpu.reading.request import HEADERS_ONLY, Request
 from tests import build, oracle
 from tests.build import HIP, PROGBITS, Section
@@ -24,8 +24,8 @@ def with_data(data, flags=LOADED, name=".rodata"):
     return build.host(BUNDLE, more=[Section(name, PROGBITS, data, flags=flags)])
 
 
-def hosts(source):
-    request = Request(kernels_for=HEADERS_ONLY, facts=frozenset({Host}))
+def hosts(source, fact=Host):
+    request = Request(kernels_for=HEADERS_ONLY, facts=frozenset({fact}))
     return [item.detail for item in Session([source], "any").read(str, request) if isinstance(item, Fact)]
 
 
@@ -80,6 +80,7 @@ def test_only_linked_files_are_hosts():
 def test_the_runtime_is_known_by_its_soname():
     assert [host.is_runtime for host in hosts(UNSEEN / "runtime_and_lib.whl")] == [True, False]
     assert not Host("libhsa-runtime64-tools.so.1").is_runtime
+    assert Host("amdhip64_7.dll").is_runtime and not Host("libamdhip64.so.7").is_runtime
 
 
 def test_compiling_at_run_time_is_a_remark():
@@ -91,9 +92,10 @@ def test_compiling_at_run_time_is_a_remark():
 def test_the_compiler_itself_gets_no_remark(tmp_path):
     oracle.run("clang", "-DSTUB", "-fPIC", "-c", UNSEEN / "src/rtc.c", "-o", tmp_path / "stub.o")
     oracle.run("ld.lld", "-shared", tmp_path / "stub.o", "-o", tmp_path / "stub.so")
-    assert hosts(tmp_path / "stub.so") == [Host()]
+    assert [host.compiles_at_run_time for host in hosts(tmp_path / "stub.so")] == [False]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("target", [WINDOWS, "--target=i686-pc-windows-msvc"])
 @pytest.mark.parametrize("options", [[], ["/delayload:hiprtc0700.dll"]], ids=["at start", "delayed"])
 def test_the_imports_of_a_dll(tmp_path, target, options):
@@ -104,8 +106,51 @@ def test_the_imports_of_a_dll(tmp_path, target, options):
     exports = ("/export:hiprtcCreateProgram", "/export:hiprtcCompileProgram")
     oracle.run(*link, "stub.obj", *exports, "/out:hiprtc0700.dll", cwd=tmp_path)
     oracle.run(*link, "rtc.o", "helper.o", "hiprtc0700.lib", "/export:build", *options, cwd=tmp_path)
-    assert hosts(tmp_path / "rtc.dll") == [Host(None, ("hiprtc0700.dll",), True)]
-    assert hosts(tmp_path / "hiprtc0700.dll") == [Host()]
+    (user,), (compiler,) = hosts(tmp_path / "rtc.dll"), hosts(tmp_path / "hiprtc0700.dll")
+    assert (user.soname, user.needed, user.compiles_at_run_time) == ("rtc.dll", ("hiprtc0700.dll",), True)
+    assert user.delayed == (user.needed if options else ())
+    assert (compiler.needed, compiler.compiles_at_run_time, compiler.is_program) == ((), False, False)
+    functions = {"hiprtcCreateProgram", "hiprtcCompileProgram"}
+    assert hosts(tmp_path / "hiprtc0700.dll", RocmFunctions) == [(set(), functions)]
+    assert hosts(tmp_path / "rtc.dll", RocmFunctions) == [(set() if options else functions, set())]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        (["-shared", "-rpath=$ORIGIN:/a"], {"runpath": "$ORIGIN:/a", "rpath": None, "is_program": False}),
+        (["-shared", "-rpath=/a", "--disable-new-dtags"], {"runpath": None, "rpath": "/a"}),
+        (["-shared", "-zexecstack"], {"wants_executable_stack": True}),
+        (["-pie", "--dynamic-linker=/ld.so"], {"is_program": True, "wants_executable_stack": False}),
+    ],
+)
+def test_what_an_elf_file_tells_its_loader(tmp_path, options, expected):
+    (tmp_path / "a.c").write_text("void _start(void) {}")
+    oracle.run("clang", "-fPIC", "-c", "a.c", cwd=tmp_path)
+    oracle.run("ld.lld", "a.o", *options, "-o", "a.out", cwd=tmp_path)
+    (host,) = hosts(tmp_path / "a.out")
+    assert {key: getattr(host, key) for key in expected} == expected
+
+
+@pytest.mark.slow
+def test_only_rocms_functions_that_must_be_there_are_imports(tmp_path):
+    (tmp_path / "a.c").write_text(
+        "int hipMalloc(), puts(); __attribute__((weak)) int hipFree();"
+        "int rocblas_sdot() { return hipMalloc() + hipFree() + puts(); }"
+    )
+    oracle.run("clang", "-w", "-fPIC", "-c", "a.c", cwd=tmp_path)
+    oracle.run("ld.lld", "-shared", "a.o", "-soname=librocblas.so.4", "-o", "a.so", cwd=tmp_path)
+    assert hosts(tmp_path / "a.so", RocmFunctions) == [({"hipMalloc"}, {"rocblas_sdot"})]
+
+
+def test_a_core_dump_is_no_host_binary():
+    core = bytearray(build.host(BUNDLE))
+    core[16] = 4  # e_type becomes ET_CORE.
+    result = softgpu.ls(bytes(core))
+    assert (result.complete, result.outcome.images) == (True, 0)
+    assert ["core dump" in each.reason for each in result.skipped] == [True]
+    assert len(list(softgpu.read(bytes(core), scan=True))) == 1
 
 
 def compile_hip(output, *options):

@@ -3,14 +3,16 @@
 from collections.abc import Iterator
 from functools import partial
 
-from softgpu.core.errors import Unsupported
+from softgpu.core.errors import Step, Unsupported
 from softgpu.core.limits import Budget
 from softgpu.core.region import Region
-from softgpu.formats import linking
+from softgpu.formats import elf_linking
 from softgpu.formats.containers import registrations
-from softgpu.formats.containers.container import Item
-from softgpu.formats.containers.host import Section, device_sections, keeps, linkage
+from softgpu.formats.containers.container import Item, Skip
+from softgpu.formats.containers.host import Section, device_sections, keeps
 from softgpu.formats.elf import Elf, FileType, SectionType
+from softgpu.formats.linking import linkage
+from softgpu.model.host import Host
 
 _LOADED, _EXECUTABLE = 0x2, 0x4
 _PROGBITS, _NOBITS = int(SectionType.progbits), int(SectionType.nobits)
@@ -31,10 +33,23 @@ def _relevant_sections(elf: Elf) -> list[Section]:
     return sections
 
 
+def _is_linked(elf: Elf) -> bool:
+    return elf.header.file_type in (FileType.executable, FileType.dynamic)
+
+
+def host_of(region: Region, budget: Budget) -> Host | None:
+    """What a program or library says of itself, without a look at its device code."""
+    elf = Elf(region, budget)
+    return elf_linking.read_host(elf) if _is_linked(elf) else None
+
+
 def members(region: Region, budget: Budget) -> Iterator[Item]:
     elf = Elf(region, budget)
+    if elf.header.file_type == FileType.core:
+        yield Skip(Step("section", "memory", 0), "it is a core dump, which only --scan searches for code")
+        return
     sections = _relevant_sections(elf)
-    if elf.header.file_type in (FileType.executable, FileType.dynamic):
-        yield from linkage(partial(linking.of_elf, elf))
+    if _is_linked(elf):
+        yield from linkage(partial(elf_linking.read_host, elf), partial(elf_linking.read_functions, elf))
     yield from registrations.offer(sections, partial(registrations.of_elf, elf, budget))
     yield from device_sections(region, sections, budget)

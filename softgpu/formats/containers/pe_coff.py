@@ -5,17 +5,18 @@ from collections.abc import Iterable, Iterator
 from functools import cache, partial
 from typing import Any, NamedTuple
 
-from softgpu.core import prices
 from softgpu.core.errors import Malformed, Truncated, Unsupported, quoted
 from softgpu.core.limits import Budget
 from softgpu.core.region import Region
-from softgpu.formats import linking
 from softgpu.formats.containers import registrations
 from softgpu.formats.containers.container import Item
-from softgpu.formats.containers.host import Section, device_sections, keeps, linkage
-from softgpu.formats.kaitai import parse_at, table_stream
+from softgpu.formats.containers.host import Section, device_sections, keeps
+from softgpu.formats.kaitai import admit_rows, parse_at, table_stream
+from softgpu.formats.linking import linkage
 from softgpu.formats.names import StringTable
+from softgpu.formats.pe_linking import PeImage
 from softgpu.generated.pe_coff import PeCoff
+from softgpu.model.host import Host
 
 _SECTION_BYTES = 40
 _PLAUSIBLE_STUB_BYTES = 4096
@@ -37,10 +38,12 @@ def _layout(region: Region) -> _Layout:
     if start == b"MZ":
         offset = parse_at(region, 0, 64, "the DOS header", PeCoff.DosHeader).ofs_pe_header
         header = parse_at(region, offset, 24, "the PE header", PeCoff.PeHeader).coff
-        return _Layout(header, offset + 24 + header.len_optional_header, 18, True)
+        return _Layout(header, offset + 24 + header.len_optional_header, symbol_size=18, is_image=True)
     if start == b"\0\0":
-        return _Layout(parse_at(region, 0, 56, "the bigobj header", PeCoff.BigobjHeader), 56, 20, False)
-    return _Layout(parse_at(region, 0, 20, "the COFF header", PeCoff.CoffHeader), 20, 18, False)
+        header = parse_at(region, 0, 56, "the bigobj header", PeCoff.BigobjHeader)
+        return _Layout(header, sections_offset=56, symbol_size=20, is_image=False)
+    header = parse_at(region, 0, 20, "the COFF header", PeCoff.CoffHeader)
+    return _Layout(header, sections_offset=20, symbol_size=18, is_image=False)
 
 
 def recognises(region: Region) -> bool:
@@ -95,15 +98,34 @@ def _relevant_sections(region: Region, layout: _Layout, rows: Iterable[Any], bud
     return sections
 
 
+def _section_rows(region: Region, layout: _Layout, budget: Budget) -> Iterator[Any]:
+    count = layout.header.num_sections
+    stream = table_stream(region, layout.sections_offset, count, _SECTION_BYTES, "the section table", budget)
+    return (PeCoff.CoffSection(stream) for _ in range(count))
+
+
+def _image(region: Region, layout: _Layout, budget: Budget) -> PeImage:
+    admit_rows(layout.header.num_sections, "the number of sections", budget)
+    rows = list(_section_rows(region, layout, budget))
+    optional_header_offset = layout.sections_offset - layout.header.len_optional_header
+    return PeImage(region, layout.header, optional_header_offset, rows, budget)
+
+
+def host_of(region: Region, budget: Budget) -> Host | None:
+    """What a program or DLL says of itself, without a look at its device code."""
+    layout = _layout(region)
+    return _image(region, layout, budget).read_host() if layout.is_image else None
+
+
 def members(region: Region, budget: Budget) -> Iterator[Item]:
     layout = _layout(region)
-    header, offset = layout.header, layout.sections_offset
-    stream = table_stream(region, offset, header.num_sections, _SECTION_BYTES, "the section table", budget)
-    rows: Iterable[Any] = (PeCoff.CoffSection(stream) for _ in range(header.num_sections))
+    rows: Iterable[Any]
     if layout.is_image:
-        budget.hold(header.num_sections * prices.HELD_PER_ELF_ROW)
-        rows = list(rows)
-        yield from linkage(partial(linking.of_pe, region, offset - header.len_optional_header, rows, budget))
+        image = _image(region, layout, budget)
+        rows = image.sections
+        yield from linkage(image.read_host, image.read_functions)
+    else:
+        rows = _section_rows(region, layout, budget)
     sections = _relevant_sections(region, layout, rows, budget)
     yield from registrations.offer(sections, partial(registrations.of_coff, region, sections, budget))
     yield from device_sections(region, sections, budget)
