@@ -9,8 +9,8 @@ from . import amdgpu_kernel_descriptor
 from . import amd_kernel_code
 from . import search_probe
 from . import search_step
-from . import elf_object
 from . import amdgpu_generation
+from . import elf_object
 from enum import IntEnum
 from . import msgpack_value
 

@@ -31,8 +31,11 @@ class ElfObject(KaitaiStruct):
         strsz = 10
         syment = 11
         soname = 14
+        rpath = 15
+        runpath = 29
         flags = 30
         gnu_hash = 1879047925
+        flags_1 = 1879048187
 
     class FileTypes(IntEnum):
         no_type = 0
@@ -310,12 +313,11 @@ class ElfObject(KaitaiStruct):
         .. seealso::
            Source - https://www.sco.com/developers/gabi/2012-12-31/ch5.dynamic.html
         """
-        def __init__(self, ofs_tags, len_tags, _io, _parent=None, _root=None):
+        def __init__(self, tags_range, _io, _parent=None, _root=None):
             super(ElfObject.ElfDynamicSymbols, self).__init__(_io)
             self._parent = _parent
             self._root = _root
-            self.ofs_tags = ofs_tags
-            self.len_tags = len_tags
+            self.tags_range = tags_range
             self._read()
 
         def _read(self):
@@ -393,8 +395,8 @@ class ElfObject(KaitaiStruct):
             if (not (self.hash.is_found)):
                 pass
                 _pos = self._io.pos()
-                self._io.seek(self.ofs_tags)
-                self._raw__m_gnu_hash = self._io.read_bytes(self.len_tags)
+                self._io.seek(self.tags_range.start)
+                self._raw__m_gnu_hash = self._io.read_bytes(self.tags_range.size)
                 _io__raw__m_gnu_hash = KaitaiStream(BytesIO(self._raw__m_gnu_hash))
                 self._m_gnu_hash = ElfObject.ElfTagSearch(int(ElfObject.DynamicTags.gnu_hash), _io__raw__m_gnu_hash, self, self._root)
                 _ = self._m_gnu_hash
@@ -424,8 +426,8 @@ class ElfObject(KaitaiStruct):
                 return self._m_hash
 
             _pos = self._io.pos()
-            self._io.seek(self.ofs_tags)
-            self._raw__m_hash = self._io.read_bytes(self.len_tags)
+            self._io.seek(self.tags_range.start)
+            self._raw__m_hash = self._io.read_bytes(self.tags_range.size)
             _io__raw__m_hash = KaitaiStream(BytesIO(self._raw__m_hash))
             self._m_hash = ElfObject.ElfTagSearch(int(ElfObject.DynamicTags.hash), _io__raw__m_hash, self, self._root)
             self._io.seek(_pos)
@@ -491,8 +493,8 @@ class ElfObject(KaitaiStruct):
                 return self._m_strsz
 
             _pos = self._io.pos()
-            self._io.seek(self.ofs_tags)
-            self._raw__m_strsz = self._io.read_bytes(self.len_tags)
+            self._io.seek(self.tags_range.start)
+            self._raw__m_strsz = self._io.read_bytes(self.tags_range.size)
             _io__raw__m_strsz = KaitaiStream(BytesIO(self._raw__m_strsz))
             self._m_strsz = ElfObject.ElfTagSearch(int(ElfObject.DynamicTags.strsz), _io__raw__m_strsz, self, self._root)
             _ = self._m_strsz
@@ -507,8 +509,8 @@ class ElfObject(KaitaiStruct):
                 return self._m_strtab
 
             _pos = self._io.pos()
-            self._io.seek(self.ofs_tags)
-            self._raw__m_strtab = self._io.read_bytes(self.len_tags)
+            self._io.seek(self.tags_range.start)
+            self._raw__m_strtab = self._io.read_bytes(self.tags_range.size)
             _io__raw__m_strtab = KaitaiStream(BytesIO(self._raw__m_strtab))
             self._m_strtab = ElfObject.ElfTagSearch(int(ElfObject.DynamicTags.strtab), _io__raw__m_strtab, self, self._root)
             _ = self._m_strtab
@@ -560,8 +562,8 @@ class ElfObject(KaitaiStruct):
                 return self._m_symtab
 
             _pos = self._io.pos()
-            self._io.seek(self.ofs_tags)
-            self._raw__m_symtab = self._io.read_bytes(self.len_tags)
+            self._io.seek(self.tags_range.start)
+            self._raw__m_symtab = self._io.read_bytes(self.tags_range.size)
             _io__raw__m_symtab = KaitaiStream(BytesIO(self._raw__m_symtab))
             self._m_symtab = ElfObject.ElfTagSearch(int(ElfObject.DynamicTags.symtab), _io__raw__m_symtab, self, self._root)
             _ = self._m_symtab
@@ -2106,7 +2108,7 @@ class ElfObject(KaitaiStruct):
 
             if self.is_in_segment:
                 pass
-                self._m_dynamic_symbols = ElfObject.ElfDynamicSymbols(self.dynamic.segments[-1].body_range.start, self.dynamic.segments[-1].body_range.size, self._io, self, self._root)
+                self._m_dynamic_symbols = ElfObject.ElfDynamicSymbols(self.dynamic.segments[-1].body_range, self._io, self, self._root)
 
             return getattr(self, '_m_dynamic_symbols', None)
 

@@ -9,9 +9,9 @@ from . import device_image
 from . import pe_coff
 from . import offload_binary
 from . import search_step
-from . import elf_object
 from . import hip_fat_binary
 from . import msgpack_value
+from . import elf_object
 from enum import IntEnum
 
 

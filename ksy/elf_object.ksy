@@ -815,36 +815,34 @@ types:
       say how many there are.
     doc-ref: https://www.sco.com/developers/gabi/2012-12-31/ch5.dynamic.html
     params:
-      - id: ofs_tags
-        type: s8
-      - id: len_tags
-        type: u8
+      - id: tags_range
+        type: checked_range
     instances:
       symtab:
-        pos: ofs_tags
-        size: len_tags
+        pos: tags_range.start
+        size: tags_range.size
         type: elf_tag_search(dynamic_tags::symtab.to_i)
         valid:
           expr: _.is_found
       strtab:
-        pos: ofs_tags
-        size: len_tags
+        pos: tags_range.start
+        size: tags_range.size
         type: elf_tag_search(dynamic_tags::strtab.to_i)
         valid:
           expr: _.is_found
       strsz:
-        pos: ofs_tags
-        size: len_tags
+        pos: tags_range.start
+        size: tags_range.size
         type: elf_tag_search(dynamic_tags::strsz.to_i)
         valid:
           expr: _.is_found
       hash:
-        pos: ofs_tags
-        size: len_tags
+        pos: tags_range.start
+        size: tags_range.size
         type: elf_tag_search(dynamic_tags::hash.to_i)
       gnu_hash:
-        pos: ofs_tags
-        size: len_tags
+        pos: tags_range.start
+        size: tags_range.size
         type: elf_tag_search(dynamic_tags::gnu_hash.to_i)
         valid:
           expr: _.is_found
@@ -918,9 +916,7 @@ types:
       is_found:
         value: is_in_section or is_in_segment
       dynamic_symbols:
-        type: >-
-          elf_dynamic_symbols(dynamic.segments.last.body_range.start,
-          dynamic.segments.last.body_range.size)
+        type: elf_dynamic_symbols(dynamic.segments.last.body_range)
         if: is_in_segment
       table:
         value: >-
@@ -1125,9 +1121,18 @@ enums:
     14:
       id: soname
       -orig-id: DT_SONAME
+    15:
+      id: rpath
+      -orig-id: DT_RPATH
+    29:
+      id: runpath
+      -orig-id: DT_RUNPATH
     30:
       id: flags
       -orig-id: DT_FLAGS
     0x6ffffef5:
       id: gnu_hash
       -orig-id: DT_GNU_HASH
+    0x6ffffffb:
+      id: flags_1
+      -orig-id: DT_FLAGS_1
