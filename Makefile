@@ -4,13 +4,13 @@ TARGET = python
 
 VENV := .venv
 BIN := $(VENV)/bin
-RUNTIME := $(VENV)/.runtime
+INSTALLED := $(VENV)/.runtime
 DEVELOPMENT := $(VENV)/.development
 COMPILER := ksy/compiler/node_modules/.package-lock.json
 
-.PHONY: demo test lint gen languages node corpus fixtures bench fuzz
+.PHONY: demo test quick lint gen languages node corpus runtime runtime-newest fixtures bench fuzz
 
-demo: $(RUNTIME)
+demo: $(INSTALLED)
 	$(BIN)/softgpu-ksy ls fixtures/host-elf/libfat.so
 	$(BIN)/softgpu-ksy kernels fixtures/host-elf/libfat.so
 	$(BIN)/softgpu-ksy fixtures/amd-code-object/v6_gfx1201.hsaco
@@ -18,11 +18,15 @@ demo: $(RUNTIME)
 test: $(DEVELOPMENT)
 	$(BIN)/python -m pytest -n auto
 
+quick: $(DEVELOPMENT)
+	$(BIN)/python -m pytest -n auto -m "not slow"
+
 lint: $(DEVELOPMENT)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	@$(BIN)/radon cc --min D --show-complexity softgpu | awk '{ print } END { exit NR > 0 }'
 
 gen: $(COMPILER)
 	@node ksy/compiler/gen.js "$(TARGET)" "$(if $(filter python,$(TARGET)),generated,build/parsers/$(TARGET))"
@@ -33,6 +37,13 @@ languages: $(DEVELOPMENT) $(COMPILER)
 
 corpus: $(DEVELOPMENT)
 	$(BIN)/python -m tests.corpus.fetch
+
+runtime: $(DEVELOPMENT)
+	$(BIN)/python -m tests.runtime.setup pinned
+
+runtime-newest: $(DEVELOPMENT)
+	$(BIN)/python -m tests.runtime.setup newest
+	SOFTGPU_RUNTIME=newest $(BIN)/python -m pytest -n auto -k "on_hip or test_mock"
 
 fixtures: $(DEVELOPMENT)
 	PYTHON=$(abspath $(BIN)/python) fixtures/build.sh
@@ -56,7 +67,7 @@ $(COMPILER): ksy/compiler/package-lock.json | node
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 
-$(RUNTIME): pyproject.toml | $(BIN)/python
+$(INSTALLED): pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet -e .
 	@touch $@
 
