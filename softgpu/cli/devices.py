@@ -10,6 +10,8 @@ from softgpu.target.names import AUTO, gpus_named, split_names
 
 _OPTION_OR_PATH = re.compile(r"^-|^\s*$|\\|(?<!^w)/|\.[^0-9]")
 
+_MODELS_WITH_SLASH = re.compile(r"(?i)mi[0-9]+[a-z]?/mi[0-9]+[a-z]?")
+
 
 def with_devices_joined(arguments: Sequence[str]) -> list[str]:
     """Gives each `--device` the words after its value that are GPUs, or were meant as GPUs."""
@@ -32,7 +34,9 @@ def with_devices_joined(arguments: Sequence[str]) -> list[str]:
 
 
 def _is_no_input(word: str) -> bool:
-    return not _OPTION_OR_PATH.search(word) and not os.path.lexists(word)
+    if os.path.lexists(word):
+        return False
+    return bool(_MODELS_WITH_SLASH.fullmatch(word)) or not _OPTION_OR_PATH.search(word)
 
 
 def _are_gpus(words: list[str]) -> bool:

@@ -25,8 +25,8 @@ class MachineGpu(NamedTuple):
     override: Setting | None
     # The target whose code the runtime loads. None if the override names no processor.
     seen_as: Target | None
-    # Its number in HIP_VISIBLE_DEVICES. None if ROCR_VISIBLE_DEVICES hides it, so that HIP never counts it.
-    index: int | None
+    # Its number in HIP_VISIBLE_DEVICES. None if ROCr does not pass it on, so that HIP never counts it.
+    hip_index: int | None
     hidden_by: Setting | None
     is_integrated: bool
 
@@ -37,7 +37,7 @@ class Machine(NamedTuple):
     # The GPUs that HIP shows, in its order.
     gpus: tuple[MachineGpu, ...]
     hidden_gpus: tuple[MachineGpu, ...]
-    # Device files that the listed GPUs need, such as /dev/kfd: those this user may not open, and those absent.
+    # Device files that the GPUs need, such as /dev/kfd: those this user may not open, and those absent.
     denied_files: tuple[str, ...]
     absent_files: tuple[str, ...]
     is_wsl: bool
@@ -48,6 +48,8 @@ class DeviceLog(NamedTuple):
     """What a pasted text says about the machine that it came from."""
 
     gpus: tuple[Gpu, ...]
+    # The numbers that HIP_VISIBLE_DEVICES takes for the GPUs of each processor, where the text tells them.
+    hip_indices: dict[str, tuple[int, ...]]
     # The ROCm libraries that report an error, and so were loaded, as in `rocblas`.
     blamed_libraries: frozenset[str]
     has_memory_fault: bool

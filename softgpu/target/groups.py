@@ -10,6 +10,8 @@ _DISCRETE = (
     "gfx1100 gfx1101 gfx1102 gfx1200 gfx1201"
 )
 _INTEGRATED = "gfx90c gfx1033 gfx1035 gfx1036 gfx1103 gfx1150 gfx1151 gfx1152 gfx1153"
+# The other APUs of LLVM's processor table that ROCm has run on.
+_OLDER_INTEGRATED = "gfx801 gfx810 gfx902 gfx909 gfx1013"
 _KINDS = {
     "dcgpu": _DATA_CENTRE,
     "dgpu": _DISCRETE,
@@ -30,3 +32,8 @@ def group_members(name: str) -> list[str]:
     return sorted(
         {member for member in _KINDS[group["kind"] or "all"].split() if re.fullmatch(pattern, member)}
     )
+
+
+def is_integrated(processor: str) -> bool:
+    """Whether the processor is the graphics of a desktop or laptop CPU."""
+    return processor in f"{_INTEGRATED} {_OLDER_INTEGRATED}".split()

@@ -10,21 +10,35 @@ from softgpu.target.identity import Target, parse_target
 from softgpu.target.processors import BY_SELECTOR
 
 AUTO = "auto"
-_MOST_WORDS, _LONGEST_NAME = 12, 100
+_MOST_WORDS, _LONGEST_NAME = 20, 200
 _VERSION = re.compile(r"([0-9]{1,2})\.([0-9]{1,3})\.([0-9]{1,3})")
-_TECHNICAL = re.compile(r"gfx|amdgcn|amdgpu|--|^[0-9]+\.[0-9]")
+_TECHNICAL = re.compile(r"gfx\S|amdgcn|amdgpu|--|^[0-9]+\.[0-9]")
+# As PyTorch describes a device: "AMD Radeon Graphics (gfx1151)". The ID tells more than the name.
+_NAME_WITH_ID = re.compile(r"(?i)\s*(?:AMD|Radeon)\b.{0,100}\((gfx[\w:+-]+)\)\s*")
 
 
 class Gpu(NamedTuple):
-    """`name` is the product's, where that is known. `node` is KFD's number for a GPU of this machine."""
+    """One GPU that was named, logged or found on this machine."""
 
     target: Target
+    # The product's name, where that is known.
     name: str | None = None
+    # The runtime's number for the node of a GPU of this machine.
     node: int | None = None
+    # What the user wrote for it. Each member of a group has the group's name.
+    typed: str | None = None
 
 
 def processor_of_version(major: int, minor: int, stepping: int) -> str:
     return f"gfx{major}{minor:x}{stepping:x}"
+
+
+def at_revision(target: Target, asic_revision: int) -> Target:
+    """The target of hardware of that revision. A later one than the table lists runs the latest's code."""
+    if not (target.profile and target.profile.revisions and target.kind == "exact"):
+        return target
+    revisions = target.profile.revisions
+    return target._replace(selector=revisions[min(asic_revision, len(revisions) - 1)])
 
 
 def _is_id(word: str) -> bool:
@@ -55,6 +69,9 @@ def split_names(text: str) -> list[str]:
     text = ":".join(part.strip() for part in text.removeprefix("\ufeff").split(":"))
     names: list[str] = []
     for item in re.split(r"[,;\n]", re.sub(r"(?i)\bgfx\s(?=[0-9])", "gfx", text)):
+        if described := _NAME_WITH_ID.fullmatch(item):
+            names.append(described[1])
+            continue
         for are_ids, run in groupby(item.split(), _is_id):
             words = list(run)
             names += words if are_ids else _product_names(words)
@@ -74,7 +91,8 @@ def gpus_named(name: str, asic_revision: int | None = None) -> list[Gpu]:
     else:
         product, processor = _product(name.strip()[: len(head)])
         processors = [processor]
-    return [Gpu(parse_target(each + colon + features, asic_revision), product) for each in processors]
+    targets = [parse_target(processor + colon + features, asic_revision) for processor in processors]
+    return [Gpu(target=target, name=product, typed=name.strip()) for target in targets]
 
 
 def one_device(name: str) -> Target:

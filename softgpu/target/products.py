@@ -7,9 +7,31 @@ from collections import defaultdict
 from difflib import get_close_matches
 from typing import NamedTuple
 
-# Trade marks, memory sizes, the graphics that a CPU's own name ends with, and all spacing.
-_NOISE = re.compile(r"\((?:tm|r)\)|\b(?:w/|with\b).*|\b[0-9]{1,3} ?gb\b|[\W_]")
-_BRANDS = re.compile("amd|radeon|instinct|graphics|accelerator")
+_BOARD_MAKERS = (
+    "acer|asrock|asus|aorus|biostar|gigabyte|msi|powercolor|power color|sapphire|sparkle|vastarmor|visiontek"
+    "|xfx|yeston"
+)
+_CARD_MODEL = r"(?:rx ?|[rw])?[4-9][0-9]{1,2}0[ms]?(?: ?(?:xtx|xt|gre))?|(?:rx ?)?vega ?(?:56|64)|vii"
+# Without this, a name in a list would swallow the one after it.
+_NO_GPU_FOLLOWS = r"(?!.*\b(?:(?:rx|mi|navi) ?[0-9]|[rw]?[5-9][0-9][05]0 ?(?:xtx|xt|gre)\b|[rw][5-9][0-9]00))"
+
+# How a name in lower case becomes a key. Both rules are written so that JavaScript reads them alike.
+# First, a board maker's name for a card is cut down to the group of this pattern.
+CARD_PATTERN = rf"^(?:{_BOARD_MAKERS})\b.*?\b({_CARD_MODEL})\b{_NO_GPU_FOLLOWS}"
+# Then every match of each of these is removed, in this order.
+NOISE_PATTERNS = (
+    r"\((?:tm|r|radv [a-z0-9_]+)\)",  # Trade marks, and what Mesa's Vulkan driver adds
+    rf"\b(?:w/|with\b){_NO_GPU_FOLLOWS}.*",  # The graphics that a CPU's own name ends with
+    r"\b(?:[0-9]{1,3}|dual|quad|six|eight)[- ]cores?\b|\b(?:processor|apu)\b",
+    r"(?<=ryzen [3579] )pro (?=[0-9]{4})",  # A PRO model has the graphics of the plain one
+    r"\b[0-9]{1,3} ?gb\b|\b[0-9]{1,2}g\b|\b(?:gddr[5-7]|hbm[23]?e?)\b",  # Memory
+    r"\b(?:vf|mxgpu|hf|oam|pcie|oem)\b",  # Virtual functions and forms of one accelerator
+    r"\b(?:oc|gaming|series|card|gpu)\b",
+    r"\b(?:nitro|pulse|hellhound|red devil|taichi|tuf|speedster|steel legend)\b",  # Board makers' lines
+    r"[^a-z0-9]",
+    r"amd|radeon|instinct|graphics|accelerator|edition",
+)
+_NOISE = tuple(map(re.compile, NOISE_PATTERNS))
 _SERIES = re.compile(r"Radeon (?:RX|PRO|AI PRO) |Ryzen (?:AI )?(?:[3579] )?")
 
 
@@ -26,7 +48,12 @@ class Product(NamedTuple):
 
 
 def _key(name: str) -> str:
-    return _BRANDS.sub("", _NOISE.sub("", name.lower()))
+    key = name.lower().strip()
+    if card := re.match(CARD_PATTERN, key):
+        key = card[1]
+    for pattern in _NOISE:
+        key = pattern.sub("", key)
+    return key
 
 
 with open(os.path.join(os.path.dirname(__file__), "products.csv"), encoding="utf-8", newline="") as _file:
@@ -49,9 +76,28 @@ for _product in PRODUCTS:
 
 
 def products_named(name: str) -> list[Product]:
+    """The rows that a name can mean. Empty for a name that is not known."""
+    if found := _one_model(name):
+        return found
+    # The PCI ID list has "Navi 31 [Radeon RX 7900 XT/7900 XTX]". One chip's name may span two processors.
+    if listed := re.fullmatch(r"([^\[\]]*)\[([^\[\]]*)\]\s*", name):
+        return _alternative_models(listed[2]) or _alternative_models(listed[1])
+    # A Ryzen that the table lacks may name its graphics.
+    if ryzen := re.fullmatch(r"(?i)\s*(?:amd )?ryzen\b.*\b(?:w/|with\b)(.*)", name):
+        return _one_model(ryzen[1])
+    return _alternative_models(name)
+
+
+def _one_model(name: str) -> list[Product]:
     """By the whole name, else by the model without its series. A bare number is too little to go by."""
     key = _key(name)
     return [] if key.isdigit() else _BY_NAME.get(key) or _BY_MODEL.get(key, [])
+
+
+def _alternative_models(name: str) -> list[Product]:
+    """The rows of "MI250X/MI250". Empty unless every model is known; bare numbers are passed over."""
+    models = [_one_model(model) for model in name.split("/") if not _key(model).isdigit()]
+    return [product for found in models for product in found] if all(models) else []
 
 
 def products_near(name: str, most: int = 5) -> list[Product]:

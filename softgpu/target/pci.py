@@ -1,0 +1,35 @@
+"""The processor of a PCI device, for the tools that print only its ID."""
+
+# AMD's device IDs. The PCI ID list gives the chip of each, and products.csv the chip's processor.
+_DEVICES = {
+    "gfx803": "67df 67ef 67ff 699f 6fdf",
+    "gfx900": "6860 6861 6862 6863 6864 6867 6868 686c 687f",
+    "gfx902": "15d8 15dd",
+    "gfx906": "66a0 66a1 66a2 66a3 66af",
+    "gfx908": "7388 738c 738e",
+    "gfx90a": "7408 740c 740f",
+    "gfx90c": "15e7 1636 1638 164c",
+    "gfx942": "74a0 74a1 74a2 74a5 74a9 74b5 74b9 74bd",
+    "gfx950": "75a0 75a3 75a8",
+    "gfx1010": "7310 7312 7319 731b 731f",
+    "gfx1011": "7360 7362",
+    "gfx1012": "7340 7341 7347 734f",
+    "gfx1013": "13fe",
+    "gfx1030": "73a1 73a2 73a3 73a5 73ab 73ae 73af 73bf",
+    "gfx1031": "73c3 73ce 73df",
+    "gfx1032": "73e0 73e1 73e3 73ef 73ff",
+    "gfx1033": "163f",
+    "gfx1034": "7421 7422 7423 7424 743f",
+    "gfx1035": "164d 1681",
+    "gfx1036": "13c0 1506 164e",
+    "gfx1100": "7448 7449 744a 744b 744c 745e",
+    "gfx1101": "7460 7461 7470 747e",
+    "gfx1102": "7480 7481 7483 7487 7489 748b 7499 749f",
+    "gfx1103": "15bf 15c8 1900 1901",
+    "gfx1150": "150e",
+    "gfx1151": "1586",
+    "gfx1152": "1114",
+    "gfx1200": "7590",
+    "gfx1201": "7550 7551",
+}
+PROCESSOR_OF_DEVICE = {device: processor for processor, ids in _DEVICES.items() for device in ids.split()}
