@@ -92,8 +92,9 @@ class Report:
         self.spills_unknown += not row.spills and None in (row.vgpr_spill_count, row.sgpr_spill_count)
         if len(self.kernels) < MOST_KERNELS and self._characters < _MOST_CHARACTERS:
             name, demangled = self._shared(row.name), self._shared(row.demangled)
-            args = row.args and self._shared(row.args)
-            self.kernels.append(row._replace(name=name, demangled=demangled, args=args, symbol=None))
+            if row.args:
+                self._shared(row.args)  # Rows already share their layouts; this only counts a new one.
+            self.kernels.append(row._replace(name=name, demangled=demangled, symbol=None))
 
     def add_findings(self, findings: Iterable[Finding]) -> None:
         for finding in findings:
