@@ -1,105 +1,25 @@
-"""What reading gives: images, kernels, arguments and descriptors. Use them by attribute, not by position."""
+"""What reading gives: images and their kernels. Use them by attribute, not by position."""
 
-from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, NoReturn, TypeVar
+from collections.abc import Callable, Mapping, Sequence
+from typing import Literal, NamedTuple
 
-from softgpu.core.errors import Error, Location
+from softgpu.core.brief import brief_repr
+from softgpu.core.errors import Error, Location, quoted
+from softgpu.model.argument import Argument as Argument
+from softgpu.model.argument import Metadata as Metadata
+from softgpu.model.argument import MetadataKey
+from softgpu.model.descriptor import DESCRIPTOR_WORDS as DESCRIPTOR_WORDS
+from softgpu.model.descriptor import Descriptor as Descriptor
+from softgpu.model.descriptor import Fields as Fields
+from softgpu.model.loader import Definitions, Loading, NamedSymbol, Relocation, Segment
+from softgpu.model.printf import PrintfFormat, parse_format
+from softgpu.model.registers import InitialRegister, initial_registers
 from softgpu.target.identity import Target
 from softgpu.target.processors import PROCESSORS
 
-if TYPE_CHECKING:
-    from softgpu.model.loader import Definitions, Loading, NamedSymbol, Relocation, Segment
-    from softgpu.model.printf import PrintfFormat
-    from softgpu.model.registers import InitialRegister
-
-T = TypeVar("T")
 ImageKind = Literal["code_object", "bitcode", "spirv", "brig", "external", "other"]
-Metadata = Mapping[str, Any]
 # Makes a record from a tuple of all its fields, in a third of its constructor's time.
 record = tuple.__new__
-
-
-class Fields(dict[str, Any]):
-    """The bit fields of one register word. Read-only, because kernels with equal words share them."""
-
-    __slots__ = ()
-
-    def _refuse(self, *_: object, **__: object) -> NoReturn:
-        raise TypeError("descriptor fields are read-only")
-
-    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Fields, (dict(self),)
-
-
-class _Key(Generic[T]):
-    """A documented metadata key as an attribute; None where the file lacks it."""
-
-    def __set_name__(self, owner: type, name: str) -> None:
-        self.key = f".{name}"
-
-    def __get__(self, instance: Any, owner: type | None = None) -> T | None:
-        value: T | None = instance.metadata.get(self.key) if instance and instance.metadata else None
-        return value
-
-
-class _Argument(NamedTuple):
-    metadata: Metadata
-
-
-class Argument(_Argument):
-    """One kernel argument. `metadata` is its map, verbatim."""
-
-    __slots__ = ()
-    name = _Key[str]()
-    type_name = _Key[str]()
-    offset = _Key[int]()
-    size = _Key[int]()
-    value_kind = _Key[str]()
-    address_space = _Key[str]()
-    access = _Key[str]()
-    actual_access = _Key[str]()
-    pointee_align = _Key[int]()
-    is_const = _Key[bool]()
-    is_restrict = _Key[bool]()
-    is_volatile = _Key[bool]()
-    is_pipe = _Key[bool]()
-
-    @property
-    def hidden(self) -> bool:
-        """The runtime supplies it, not the caller."""
-        return (self.value_kind or "").startswith("hidden_")
-
-
-# The fields of a `Descriptor` that are maps of bit fields.
-DESCRIPTOR_WORDS = (
-    "compute_pgm_rsrc1",
-    "compute_pgm_rsrc2",
-    "compute_pgm_rsrc3",
-    "kernel_code_properties",
-    "kernarg_preload",
-)
-
-
-class Descriptor(NamedTuple):
-    """What the hardware reads to launch a kernel. The maps hold the fields of the processor's generation."""
-
-    group_segment_fixed_size: int
-    private_segment_fixed_size: int
-    kernarg_size: int
-    kernel_code_entry_byte_offset: int
-    entry_address: int | None
-    vgprs_allocated: int | None
-    sgprs_allocated: int | None
-    compute_pgm_rsrc1: Metadata
-    compute_pgm_rsrc2: Metadata
-    compute_pgm_rsrc3: Metadata
-    kernel_code_properties: Metadata
-    kernarg_preload: Metadata
-    reserved_bits_set: bool
-    amd_kernel_code: Metadata | None = None
-    address: int | None = None
 
 
 class Symbol(NamedTuple):
@@ -123,24 +43,24 @@ class Kernel(_Kernel):
     """One kernel. The counts and sizes below come from `metadata` alone, never from the descriptor."""
 
     __slots__ = ()
-    symbol = _Key[str]()
-    language = _Key[str]()
-    kind = _Key[str]()
-    vgpr_count = _Key[int]()
-    agpr_count = _Key[int]()
-    sgpr_count = _Key[int]()
-    vgpr_spill_count = _Key[int]()
-    sgpr_spill_count = _Key[int]()
-    private_segment_fixed_size = _Key[int]()
-    group_segment_fixed_size = _Key[int]()
-    kernarg_segment_size = _Key[int]()
-    kernarg_segment_align = _Key[int]()
-    wavefront_size = _Key[int]()
-    max_flat_workgroup_size = _Key[int]()
-    reqd_workgroup_size = _Key[list[int]]()
-    uses_dynamic_stack = _Key[bool]()
-    workgroup_processor_mode = _Key[int]()
-    uniform_work_group_size = _Key[int]()
+    symbol = MetadataKey[str]()
+    language = MetadataKey[str]()
+    kind = MetadataKey[str]()
+    vgpr_count = MetadataKey[int]()
+    agpr_count = MetadataKey[int]()
+    sgpr_count = MetadataKey[int]()
+    vgpr_spill_count = MetadataKey[int]()
+    sgpr_spill_count = MetadataKey[int]()
+    private_segment_fixed_size = MetadataKey[int]()
+    group_segment_fixed_size = MetadataKey[int]()
+    kernarg_segment_size = MetadataKey[int]()
+    kernarg_segment_align = MetadataKey[int]()
+    wavefront_size = MetadataKey[int]()
+    max_flat_workgroup_size = MetadataKey[int]()
+    reqd_workgroup_size = MetadataKey[list[int]]()
+    uses_dynamic_stack = MetadataKey[bool]()
+    workgroup_processor_mode = MetadataKey[int]()
+    uniform_work_group_size = MetadataKey[int]()
 
     @property
     def args(self) -> tuple[Argument, ...] | None:
@@ -152,14 +72,12 @@ class Kernel(_Kernel):
         return (self.function_symbol.size or None) if self.function_symbol else None
 
     @property
-    def initial_registers(self) -> "tuple[InitialRegister, ...] | None":
+    def initial_registers(self) -> tuple[InitialRegister, ...] | None:
         """What a wave finds in its registers. None without a descriptor or a known processor."""
-        from softgpu.model.registers import initial_registers
-
         gpu = PROCESSORS.get(self.processor or "")
         if not (self.descriptor and gpu and gpu.generation):
             return None
-        return tuple(initial_registers(self, self.descriptor, gpu))
+        return tuple(initial_registers(self.descriptor, self.args or (), gpu))
 
     def pack_args(
         self,
@@ -175,10 +93,20 @@ class Kernel(_Kernel):
         `grid` counts blocks, as HIP does, and `global_size` work-items, as OpenCL does. `hidden` sets other
         hidden arguments by their value kind; the rest are 0. What does not fit raises ValueError.
         """
-        from softgpu.model.kernargs import hidden_values, pack_arguments
+        from softgpu.model.kernargs import Signature, hidden_values, pack_arguments
 
-        implied = hidden_values(self, block, grid, global_size, hidden or {})
-        return pack_arguments(self, values, {"hidden_dynamic_lds_size": dynamic_lds} | implied)
+        signature = Signature(
+            name=self.name,
+            arguments=self.args,
+            segment_size=self.kernarg_segment_size,
+            largest_block=self.max_flat_workgroup_size,
+            required_block=self.reqd_workgroup_size,
+        )
+        implied = hidden_values(signature, block, grid, global_size, hidden or {})
+        return pack_arguments(signature, values, {"hidden_dynamic_lds_size": dynamic_lds} | implied)
+
+    def __repr__(self) -> str:
+        return brief_repr(self)
 
 
 class Note(NamedTuple):
@@ -255,22 +183,48 @@ class Image(NamedTuple):
     kernels: tuple[Kernel, ...] | None = None
     external: External | None = None
     data: bytes | None = None
-    loading: "Loading | None" = None
-    definitions: "Definitions | None" = None
-    segments: "tuple[Segment, ...] | None" = None
-    symbols: "tuple[NamedSymbol, ...] | None" = None
-    relocations: "tuple[Relocation, ...] | None" = None
+    loading: Loading | None = None
+    definitions: Definitions | None = None
+    segments: tuple[Segment, ...] | None = None
+    symbols: tuple[NamedSymbol, ...] | None = None
+    relocations: tuple[Relocation, ...] | None = None
+    # What `load` calls. `read` supplies it with the data, since the model parses nothing itself.
+    loader: Callable[[bytes, int, Mapping[str, int]], bytes] | None = None
+
+    def __repr__(self) -> str:
+        return brief_repr(self)
+
+    def kernel(self, name: str) -> Kernel:
+        """The kernel of this mangled name, with or without `.kd`. Raises KeyError if there is none."""
+        for kernel in self.kernels or ():
+            if name in (kernel.name, kernel.symbol, f"{kernel.name}.kd"):
+                return kernel
+        raise KeyError(f"{self.location} has no kernel {quoted(name, 200)}")
+
+    def load(self, base: int = 0, externals: Mapping[str, int] | None = None) -> bytes:
+        """The bytes as they lie in memory, from the object's address 0 on, once it is loaded at `base`.
+
+        `externals` gives the addresses of symbols that the object needs and does not define.
+        """
+        if self.kind != "code_object" or self.external:
+            raise ValueError(f"{self.location} is no code object, so it cannot be loaded")
+        if self.data is None or self.loader is None:
+            raise ValueError("`load` needs the image's bytes: call softgpu.read(..., with_data=True)")
+        if not 0 <= base < 1 << 64:
+            raise ValueError(f"`base` is {base:#x}, expected an address of 64 bits")
+        try:
+            return self.loader(self.data, base, externals or {})
+        except Error as error:
+            raise error.at(self.location) from None
 
     @property
-    def printf_formats(self) -> "tuple[PrintfFormat, ...] | None":
+    def printf_formats(self) -> tuple[PrintfFormat, ...] | None:
         """The entries of `amdhsa.printf`. None where no metadata was read."""
         if self.metadata is None:
             return None
         entries = self.metadata.get("amdhsa.printf")
         if not isinstance(entries, list):
             return ()
-        from softgpu.model.printf import parse_format
-
         return tuple(parse_format(entry) for entry in entries if isinstance(entry, str))
 
     @property

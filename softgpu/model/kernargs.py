@@ -1,13 +1,12 @@
 """Lays a launch's arguments out as the bytes of the kernarg segment."""
 
 from collections.abc import Mapping, Sequence
+from math import prod
 from struct import pack
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 from softgpu.core.errors import quoted
-
-if TYPE_CHECKING:
-    from softgpu.model.image import Argument, Kernel
+from softgpu.model.argument import Argument
 
 Size = int | Sequence[int]
 _FLOATS = {2: "<e", 4: "<f", 8: "<d"}
@@ -18,8 +17,18 @@ _LARGEST_SEGMENT = 1 << 24
 _FROM_THE_LAUNCH = ("hidden_block_count_", "hidden_group_size_", "hidden_remainder_", "hidden_grid_dims")
 
 
-def pack_arguments(kernel: "Kernel", values: Sequence[object], hidden: Mapping[str, object]) -> bytes:
-    name, arguments, size = quoted(kernel.name), kernel.args, kernel.kernarg_segment_size
+class Signature(NamedTuple):
+    """What a kernel's metadata asks of a launch."""
+
+    name: str
+    arguments: tuple[Argument, ...] | None
+    segment_size: int | None
+    largest_block: int | None
+    required_block: Sequence[int] | None
+
+
+def pack_arguments(kernel: Signature, values: Sequence[object], hidden: Mapping[str, object]) -> bytes:
+    name, arguments, size = quoted(kernel.name), kernel.arguments, kernel.segment_size
     if arguments is None or size is None or size > _LARGEST_SEGMENT:
         raise ValueError(f"no metadata gives a usable layout for the arguments of {name}")
     explicit = [index for index, argument in enumerate(arguments) if not argument.hidden]
@@ -42,14 +51,14 @@ def pack_arguments(kernel: "Kernel", values: Sequence[object], hidden: Mapping[s
 
 
 def hidden_values(
-    kernel: "Kernel",
+    kernel: Signature,
     block: Size | None,
     grid: Size | None,
     global_size: Size | None,
     stated: Mapping[str, object],
 ) -> dict[str, object]:
     """By value kind. What is `stated` wins over what follows from the launch."""
-    kinds = {argument.value_kind for argument in kernel.args or () if argument.hidden}
+    kinds = {argument.value_kind for argument in kernel.arguments or () if argument.hidden}
     if unknown := [kind for kind in stated if kind not in kinds]:
         has = ", ".join(sorted(map(str, kinds))) or "none"
         raise ValueError(f"{quoted(kernel.name)} has no hidden argument {quoted(unknown[0])}; it has {has}")
@@ -58,18 +67,31 @@ def hidden_values(
         return dict(stated)
     if block is None or extent is None or (grid is not None and global_size is not None):
         raise ValueError("a launch needs `block`, and one of `grid` and `global_size`")
-    blocks, extents = (
-        _dimensions("block", block),
-        _dimensions("global_size" if grid is None else "grid", extent),
-    )
-    values: dict[str, object] = {"hidden_grid_dims": max(len(blocks), len(extents))}
-    for axis, group, total in zip("xyz", (*blocks, 1, 1), (*extents, 1, 1), strict=False):
+    blocks = _dimensions("block", block)
+    extents = _dimensions("global_size" if grid is None else "grid", extent)
+    _check_block(kernel, blocks)
+    # HIP makes every launch one of three dimensions (clr, `ihipLaunchKernelCommand`). OpenCL does not.
+    dimensions = max(len(blocks), len(extents)) if grid is None else 3
+    values: dict[str, object] = {"hidden_grid_dims": dimensions}
+    for axis, group, total in zip("xyz", _in_three(blocks), _in_three(extents), strict=True):
         # The count leaves out a last work-group that is not full.
         count, remainder = divmod(total, group) if grid is None else (total, 0)
         values[f"hidden_block_count_{axis}"] = count
         values[f"hidden_group_size_{axis}"] = group
         values[f"hidden_remainder_{axis}"] = remainder
     return values | dict(stated)
+
+
+def _in_three(sizes: Sequence[int]) -> tuple[int, ...]:
+    return (*sizes, 1, 1)[:3]
+
+
+def _check_block(kernel: Signature, block: tuple[int, ...]) -> None:
+    name, required = quoted(kernel.name), kernel.required_block
+    if required and all(required) and _in_three(block) != tuple(required):
+        raise ValueError(f"`block` is {block}, and {name} requires {tuple(required)}")
+    if kernel.largest_block and prod(block) > kernel.largest_block:
+        raise ValueError(f"`block` has {prod(block)} work-items, and {name} allows {kernel.largest_block}")
 
 
 def _dimensions(name: str, size: Size) -> tuple[int, ...]:
@@ -79,12 +101,12 @@ def _dimensions(name: str, size: Size) -> tuple[int, ...]:
     return sizes
 
 
-def _describe(index: int, argument: "Argument") -> str:
+def _describe(index: int, argument: Argument) -> str:
     label = " ".join(filter(None, (argument.type_name, argument.name))) or argument.value_kind
     return f"argument {index} ({quoted(label)})" if label else f"argument {index}"
 
 
-def _encode(value: object, argument: "Argument", what: str) -> bytes:
+def _encode(value: object, argument: Argument, what: str) -> bytes:
     size = argument.size or 0
     is_value = argument.value_kind in (None, "by_value")
     stated_type = argument.type_name or argument.metadata.get(".value_type")

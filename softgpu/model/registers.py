@@ -1,14 +1,12 @@
 """What a wave's registers hold when its kernel starts (AMDGPUUsage, "Initial Kernel Execution State")."""
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
 
-from softgpu.target.processors import GFX90A, Processor
+from softgpu.model.argument import Argument
+from softgpu.model.descriptor import Descriptor
+from softgpu.target.processors import GFX11, GFX12, GFX90A, Processor
 
-if TYPE_CHECKING:
-    from softgpu.model.image import Descriptor, Kernel
-
-_GFX11, _GFX12 = 110, 120
 # In the order in which the command processor fills them, with their sizes in SGPRs.
 _USER_SGPRS = {
     "private_segment_buffer": 4,
@@ -54,7 +52,7 @@ _ARCHITECTED_IDS = {
 
 
 def initial_registers(
-    kernel: "Kernel", descriptor: "Descriptor", gpu: Processor
+    descriptor: Descriptor, arguments: Sequence[Argument], gpu: Processor
 ) -> Iterator[InitialRegister]:
     first = 0
     for name, count in _USER_SGPRS.items():
@@ -62,36 +60,46 @@ def initial_registers(
             yield InitialRegister(name, "s", first, count)
             first += count
     if descriptor.kernarg_preload.get("length"):
-        yield from _preloaded(kernel, descriptor, first)
+        yield from _preloaded(descriptor, arguments, first)
     yield from _system_sgprs(descriptor, gpu)
     dimensions = {"x": "x", "x_y": "xy"}.get(descriptor.compute_pgm_rsrc2["enable_vgpr_workitem_id"], "xyz")
-    is_packed = gpu.generation == GFX90A or gpu.generation >= _GFX11
+    is_packed = gpu.generation == GFX90A or gpu.generation >= GFX11
     for index, axis in enumerate(dimensions):
         bits = (index * _PACKED_ID_BITS, (index + 1) * _PACKED_ID_BITS - 1) if is_packed else None
         yield InitialRegister(f"workitem_id_{axis}", "v", 0 if is_packed else index, bits=bits)
 
 
-def _preloaded(kernel: "Kernel", descriptor: "Descriptor", first: int) -> Iterator[InitialRegister]:
+def _preloaded(
+    descriptor: Descriptor, arguments: Sequence[Argument], first: int
+) -> Iterator[InitialRegister]:
     """The whole run of SGPRs, then each argument that lies within it."""
     start, count = 4 * descriptor.kernarg_preload["offset"], descriptor.kernarg_preload["length"]
     yield InitialRegister("kernarg_preload", "s", first, count, kernarg_offset=start)
     end = start
-    for index, argument in enumerate(kernel.args or ()):
+    for index, argument in enumerate(arguments):
         offset, size = argument.offset, argument.size
         if offset is None or not size or offset < end or offset + size > start + 4 * count:
             continue
         end = offset + size
         words, skipped = divmod(offset - start, 4)
         bits = (8 * skipped, 8 * (skipped + size) - 1) if skipped or size % 4 else None
-        yield InitialRegister("argument", "s", first + words, (skipped + size + 3) // 4, bits, offset, index)
+        yield InitialRegister(
+            name="argument",
+            file="s",
+            first=first + words,
+            count=(skipped + size + 3) // 4,
+            bits=bits,
+            kernarg_offset=offset,
+            argument=index,
+        )
 
 
-def _system_sgprs(descriptor: "Descriptor", gpu: Processor) -> Iterator[InitialRegister]:
+def _system_sgprs(descriptor: Descriptor, gpu: Processor) -> Iterator[InitialRegister]:
     """They follow the stated number of user SGPRs, which may be more than are in use."""
     rsrc2 = descriptor.compute_pgm_rsrc2
     axes = [axis for axis in "xyz" if rsrc2[f"enable_sgpr_workgroup_id_{axis}"]]
-    has_architected_ids = gpu.generation >= _GFX12
-    has_architected_scratch = gpu.generation >= _GFX11 or (gpu.generation == GFX90A and gpu.name != "gfx90a")
+    has_architected_ids = gpu.generation >= GFX12
+    has_architected_scratch = gpu.generation >= GFX11 or (gpu.generation == GFX90A and gpu.name != "gfx90a")
     names = [] if has_architected_ids else [f"workgroup_id_{axis}" for axis in axes]
     if rsrc2["enable_sgpr_workgroup_info"]:
         names.append("workgroup_info")

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from textwrap import wrap
 
-from softgpu.analysis.kernels.rows import describe_slot, layout
+from softgpu.analysis.kernels.arguments import describe_slot, layout
 from softgpu.core.words import count
 from softgpu.model.image import (
     DESCRIPTOR_WORDS,
@@ -136,7 +136,7 @@ def _descriptor_lines(descriptor: Descriptor) -> Iterator[str]:
     rows: list[tuple[str, object]] = [
         (key, hex(value) if key.endswith("address") and value is not None else value)
         for key, value in descriptor._asdict().items()
-        if key not in _WORDS
+        if key not in _WORDS and key != "raw"
     ]
     for word in _WORDS:
         lines = _wrapped(_set_fields(getattr(descriptor, word) or {}))

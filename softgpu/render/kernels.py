@@ -8,7 +8,8 @@ from itertools import islice
 
 import orjson
 
-from softgpu.analysis.kernels.rows import KernelRow, describe_slot, layout, row_bytes
+from softgpu.analysis.kernels.arguments import describe_slot, layout
+from softgpu.analysis.kernels.rows import KernelRow, row_bytes
 from softgpu.analysis.kernels.templates import Template
 from softgpu.api.kernels import KernelsResult
 from softgpu.core.errors import Location
@@ -17,7 +18,7 @@ from softgpu.render.abbreviate import abbreviations, file_name, function_name, s
 from softgpu.render.document import LARGE_BYTES, StreamedDocument, encode
 from softgpu.render.text import MISSING, Table, cell, print_table, printable, say, shortened, terminal_width
 from softgpu.schemas import checker
-from softgpu.schemas.kernels import argument_records, row_record
+from softgpu.schemas.kernels import KERNEL_KEYS, argument_records, row_record
 
 _TITLES = (
     "TARGET",
@@ -34,11 +35,7 @@ _TITLES = (
     "CUT",
 )
 _ALIGNMENT = "<>>>>>>>>><>"
-_LEADING = ("name", "demangled", "target")
-_CSV_FIELDS = (
-    *_LEADING,
-    *(field for field in KernelRow._fields if field not in (*_LEADING, "args", "figures")),
-)
+_CSV_FIELDS = tuple(key for key in KERNEL_KEYS if key not in ("args", "float_mode"))
 _LIMITERS = {"none": "", "workgroup": "wg", "reserved": "res"}
 # Beyond this many, names are cut at their end.
 _NAMES_COMPARED = 50_000

@@ -2,13 +2,13 @@
 
 from operator import attrgetter
 
-from softgpu.analysis.kernels.rows import ARGUMENT_KEYS, KernelRow, decode_arguments
+from softgpu.analysis.kernels.arguments import ARGUMENT_KEYS, decode_arguments
+from softgpu.analysis.kernels.rows import KernelRow
 from softgpu.schemas.records import Record, location_record
 
-_KEYS = [
-    key for key in dict.fromkeys(("name", "demangled", "target", *KernelRow._fields)) if key != "figures"
-]
-_values = attrgetter(*_KEYS)
+_FIELDS = ["args" if field == "argument_list" else field for field in KernelRow._fields if field != "figures"]
+KERNEL_KEYS = tuple(dict.fromkeys(("name", "demangled", "target", *_FIELDS)))
+_values = attrgetter(*KERNEL_KEYS)
 _DOTTED_KEYS = [f".{key}" for key in ARGUMENT_KEYS]
 
 
@@ -20,7 +20,7 @@ def argument_records(args: bytes) -> list[Record]:
 
 
 def row_record(row: KernelRow, with_arguments: bool = True) -> Record:
-    record = dict(zip(_KEYS, _values(row), strict=True))
+    record = dict(zip(KERNEL_KEYS, _values(row), strict=True))
     record["location"] = location_record(row.location)
     record["args"] = argument_records(row.args) if with_arguments and row.args is not None else None
     return record

@@ -146,9 +146,9 @@ HIDDEN = struct.Struct("<3I3H3H16x3QH")
 @pytest.mark.parametrize(
     ("launch", "hidden"),
     [
-        ({"grid": (10, 20), "block": (64, 2)}, (10, 20, 1, 64, 2, 1, 0, 0, 0, 0, 0, 0, 2)),
+        ({"grid": (10, 20), "block": (64, 2)}, (10, 20, 1, 64, 2, 1, 0, 0, 0, 0, 0, 0, 3)),
         ({"global_size": 1000, "block": 256}, (3, 1, 1, 256, 1, 1, 232, 0, 0, 0, 0, 0, 1)),
-        (LAUNCH | {"hidden": {"hidden_global_offset_y": 7}}, (1, 1, 1, 1, 1, 1, 0, 0, 0, 0, 7, 0, 1)),
+        (LAUNCH | {"hidden": {"hidden_global_offset_y": 7}}, (1, 1, 1, 1, 1, 1, 0, 0, 0, 0, 7, 0, 3)),
     ],
 )
 def test_arguments_are_packed_as_c_lays_them_out(kernel, launch, hidden):
@@ -174,7 +174,8 @@ def replaced(index, value):
         (VALUES, {}, "hidden_block_count_x.* follows from the launch"),
         (VALUES, {"grid": 1}, "a launch needs `block`"),
         (VALUES, {"grid": (1, 0), "block": 1}, "`grid` is"),
-        (VALUES, {"grid": 1, "block": 65536}, "hidden_group_size_x.* cannot hold 65536"),
+        (VALUES, {"grid": 1 << 32, "block": 1}, "hidden_block_count_x.* cannot hold 4294967296"),
+        (VALUES, {"grid": 1, "block": (16, 17)}, "`block` has 272 work-items, and 'k' allows 256"),
         (VALUES, LAUNCH | {"hidden": {"hostcall": 1}}, "has no hidden argument 'hostcall'"),
     ],
 )

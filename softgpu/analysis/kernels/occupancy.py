@@ -1,21 +1,19 @@
-"""LLVM 22's occupancy, in waves for each SIMD, estimated from a finished binary. See docs/kernels.md."""
+"""How many waves of a kernel fit on a SIMD, and what must go to gain one. docs/kernels.md has the rules."""
 
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from math import prod
 from typing import Literal, NamedTuple
 
+from softgpu.analysis.kernels.compute_unit import ComputeUnit, ceiling, compute_unit
 from softgpu.model.image import Kernel
-from softgpu.target.processors import GFX8, GFX10, GFX125, Processor
+from softgpu.target.processors import Processor
 
 Limiter = Literal["vgpr", "sgpr", "lds", "workgroup", "reserved", "none"]
 
-# The most SGPRs at which each count of waves, from 10 down, still fits.
-_SGPR_STEPS_GFX6 = (48, 56, 64, 72, 80)
-_SGPR_STEPS_GFX8 = (80, 88, 100)
 
-
-class Figures(NamedTuple):
-    """All that the estimate takes from a kernel. `sizes` are its smallest and largest work-group."""
+class KernelResources(NamedTuple):
+    """All that the estimate takes from a kernel. A block is a work-group, and counts work-items."""
 
     wave_size: int
     in_wgp_mode: bool
@@ -23,7 +21,8 @@ class Figures(NamedTuple):
     vgprs_allocated: int
     sgprs: int
     lds: int
-    sizes: tuple[int, int]
+    smallest_block: int
+    largest_block: int
 
 
 class Launch(NamedTuple):
@@ -32,9 +31,16 @@ class Launch(NamedTuple):
     block_size: int | None = None
     dynamic_lds: int | None = None
 
+    def over(self, other: "Launch") -> "Launch":
+        """This launch, with the other's figures where it has none."""
+        return Launch(
+            block_size=other.block_size if self.block_size is None else self.block_size,
+            dynamic_lds=other.dynamic_lds if self.dynamic_lds is None else self.dynamic_lds,
+        )
+
 
 class Occupancy(NamedTuple):
-    """All of the excess must go to gain a wave. It is None where no cut would gain one."""
+    """Waves for each SIMD. All of the excess must go to gain one; it is None where no cut would."""
 
     waves: int
     max_waves: int
@@ -44,101 +50,125 @@ class Occupancy(NamedTuple):
     excess_lds: int | None = None
 
 
-class _Unit(NamedTuple):
-    """What the waves of a work-group share: a compute unit, or a work-group processor."""
+class _CompilerModel:
+    """The waves that each resource allows, as LLVM counts them for any block that the kernel permits."""
 
-    lds_bytes: int
-    simds: int
-    barriers: int
+    # Of several limits that allow equally many waves, the first gets the blame. LLVM pads the descriptor's
+    # count to an occupancy that something else forces, so "reserved" comes last.
+    blame: tuple[Limiter, ...] = ("none", "vgpr", "sgpr", "workgroup", "lds", "reserved")
+
+    def __init__(self, unit: ComputeUnit, smallest_block: int, largest_block: int) -> None:
+        self.unit = unit
+        self.fewest_waves = ceiling(smallest_block, unit.wave_size)
+        self.most_waves = ceiling(largest_block, unit.wave_size)
+
+    def by_vgprs(self, vgprs: int) -> int:
+        return max(self.unit.waves_with_vgprs(vgprs), 1)
+
+    def by_sgprs(self, sgprs: int) -> int:
+        return self.unit.waves_with_sgprs(sgprs)
+
+    def by_lds(self, lds: int) -> int:
+        """Follows `getOccupancyWithWorkGroupSizes`."""
+        unit = self.unit
+        small_blocks = unit.blocks_that_fit(self.fewest_waves, lds)
+        waves = self.most_waves * unit.blocks_that_fit(self.most_waves, lds)
+        if waves < self.fewest_waves * small_blocks:
+            # The small blocks pack better, and each of them may grow until the slots are full.
+            waves = small_blocks * min(unit.wave_slots // small_blocks, self.most_waves)
+        return max(ceiling(waves, unit.simds), 1)
 
 
-def _ceil(dividend: int, divisor: int) -> int:
-    return -(-dividend // divisor)
+class _LaunchModel(_CompilerModel):
+    """For blocks of one size, each of which fits whole or not at all. It counts the fullest SIMD."""
+
+    # Where the block size alone allows no more waves, fewer registers would not help.
+    blame = ("none", "workgroup", "vgpr", "sgpr", "lds", "reserved")
+
+    def _in_whole_blocks(self, waves_per_simd: int) -> int:
+        blocks = waves_per_simd * self.unit.simds // self.most_waves
+        return ceiling(blocks * self.most_waves, self.unit.simds)
+
+    def by_vgprs(self, vgprs: int) -> int:
+        return self._in_whole_blocks(self.unit.waves_with_vgprs(vgprs))
+
+    def by_sgprs(self, sgprs: int) -> int:
+        return self._in_whole_blocks(self.unit.waves_with_sgprs(sgprs))
 
 
-def _group_limit(unit: _Unit, max_waves: int, wave_size: int, lds: int, sizes: tuple[int, int]) -> int:
-    slots = max_waves * unit.simds
-    lds_groups = unit.lds_bytes // max(lds, 1)
-    if not lds_groups:
-        return 1
-
-    def packing(size: int) -> tuple[int, int]:
-        waves = _ceil(size, wave_size)
-        return waves, max(min(slots // waves, lds_groups, unit.barriers if waves > 1 else slots), 1)
-
-    (low_waves, low_groups), (high_waves, high_groups) = map(packing, sizes)
-    total = high_waves * high_groups
-    if total < low_waves * low_groups:
-        spare_per_group = (slots - low_waves * low_groups) // low_groups
-        total = low_groups * (low_waves + min(spare_per_group, high_waves - low_waves))
-    return min(max(_ceil(total, unit.simds), 1), max_waves)
+def _excess(used: int, steps: Iterable[int], allowed: Callable[[int], int], waves: int) -> int | None:
+    """The least cut with which a resource allows more than `waves`. Its `steps` are the largest first."""
+    for amount in (used, *steps):
+        if amount <= used and allowed(amount) > waves:
+            return used - amount
+    return None
 
 
-def _unit(processor: Processor, lds_bytes: int, in_wgp_mode: bool) -> _Unit:
-    if processor.generation < GFX10 or processor.generation == GFX125:
-        return _Unit(lds_bytes, 4, 16)
-    return _Unit(2 * lds_bytes, 4, 32) if in_wgp_mode else _Unit(lds_bytes, 2, 16)
+def _occupancy(model: _CompilerModel, kernel: KernelResources) -> Occupancy:
+    unit, vgprs = model.unit, min(kernel.vgprs_used, kernel.vgprs_allocated)
+    limits: dict[Limiter, int] = {
+        "none": unit.max_waves,
+        "vgpr": model.by_vgprs(vgprs),
+        "sgpr": model.by_sgprs(kernel.sgprs),
+        "lds": model.by_lds(kernel.lds),
+        "reserved": model.by_vgprs(kernel.vgprs_allocated),
+    }
+    waves = min(limits.values())
+    # Less LDS can pack worse, so the figure without any only serves to name the cause.
+    limits["workgroup"] = model.by_lds(0)
+    limiter = next(limiter for limiter in model.blame if limits[limiter] == waves)
+    occupancy = Occupancy(waves=waves, max_waves=unit.max_waves, limiter=limiter)
+    if limiter in ("none", "reserved"):
+        return occupancy
+    excess_vgprs = _excess(vgprs, unit.vgpr_steps(), model.by_vgprs, waves)
+    excess_sgprs = _excess(kernel.sgprs, reversed(unit.sgpr_steps), model.by_sgprs, waves)
+    excess_lds = _excess(kernel.lds, unit.lds_steps(), model.by_lds, waves)
+    if None in (excess_vgprs, excess_sgprs, excess_lds):
+        return occupancy
+    return occupancy._replace(excess_vgprs=excess_vgprs, excess_sgprs=excess_sgprs, excess_lds=excess_lds)
 
 
 @lru_cache(maxsize=4096)
-def estimate(figures: Figures, processor: Processor) -> Occupancy | None:
-    """None where the processor table lacks a figure that the estimate needs."""
-    max_waves, generation = processor.max_waves, processor.generation
-    if not (max_waves and processor.vgpr_file and processor.vgpr_granule and processor.max_lds_bytes):
+def estimate(kernel: KernelResources, processor: Processor) -> Occupancy | None:
+    """For the kernel alone. None where the processor table lacks a figure that the estimate needs."""
+    unit = compute_unit(processor, kernel.wave_size, kernel.in_wgp_mode)
+    if unit is None:
         return None
-    # The table's register figures are for the default wave size; a wave twice as wide halves them.
-    narrowing = 2 if generation >= GFX10 and figures.wave_size == 64 else 1
-    granule = processor.vgpr_granule // narrowing
-    granules = processor.vgpr_file // narrowing // granule
-    steps = () if generation >= GFX10 else _SGPR_STEPS_GFX8 if generation >= GFX8 else _SGPR_STEPS_GFX6
-    unit = _unit(processor, processor.max_lds_bytes, figures.in_wgp_mode)
-
-    def by_vgprs(vgprs: int) -> int:
-        return max(granules // _ceil(max(vgprs, 1), granule), 1)
-
-    def by_lds(lds: int) -> int:
-        return _group_limit(unit, max_waves, figures.wave_size, lds, figures.sizes)
-
-    limits: dict[Limiter, int] = {
-        "none": max_waves,
-        "vgpr": by_vgprs(min(figures.vgprs_used, figures.vgprs_allocated)),
-        "sgpr": 10 - sum(figures.sgprs > step for step in steps) if steps else max_waves,
-        "workgroup": by_lds(0),
-        "lds": by_lds(figures.lds),
-        # LLVM pads the descriptor's count to an occupancy that something else forces, so this comes last.
-        "reserved": by_vgprs(figures.vgprs_allocated),
-    }
-    # Less LDS can pack worse, so the figure without it only names the cause.
-    waves = min(limit for limiter, limit in limits.items() if limiter != "workgroup")
-    limiter = next(limiter for limiter, limit in limits.items() if limit == waves)
-    # Each further work-group that fits is a step, and the first that adds a wave is the cheapest.
-    smaller = (unit.lds_bytes // groups for groups in range(1, max_waves * unit.simds + 1))
-    enough = (lds for lds in (figures.lds, *smaller) if lds <= figures.lds and by_lds(lds) > waves)
-    if limiter in ("none", "reserved") or (lds := next(enough, None)) is None:
-        return Occupancy(waves, max_waves, limiter)
-    vgprs = min(figures.vgprs_used, figures.vgprs_allocated) - granules // (waves + 1) * granule
-    sgprs = figures.sgprs - steps[9 - waves] if steps and 9 - waves < len(steps) else 0
-    return Occupancy(waves, max_waves, limiter, max(vgprs, 0), max(sgprs, 0), figures.lds - lds)
+    return _occupancy(_CompilerModel(unit, kernel.smallest_block, kernel.largest_block), kernel)
 
 
-def estimate_launch(figures: Figures, processor: Processor, launch: Launch) -> Occupancy | None:
+@lru_cache(maxsize=4096)
+def estimate_launch(kernel: KernelResources, processor: Processor, launch: Launch) -> Occupancy | None:
     """No wave runs where the runtime would refuse the launch."""
-    smallest, largest = figures.sizes
-    size, lds = launch.block_size, figures.lds + (launch.dynamic_lds or 0)
-    occupancy = estimate(figures._replace(lds=lds, sizes=(size, size) if size else figures.sizes), processor)
-    if occupancy and size and not smallest <= size <= largest:
-        return Occupancy(0, occupancy.max_waves, "workgroup")
-    if occupancy and processor.max_lds_bytes and lds > processor.max_lds_bytes:
-        return Occupancy(0, occupancy.max_waves, "lds", 0, 0, lds - processor.max_lds_bytes)
-    return occupancy
+    unit = compute_unit(processor, kernel.wave_size, kernel.in_wgp_mode)
+    if unit is None:
+        return None
+    kernel = kernel._replace(lds=kernel.lds + (launch.dynamic_lds or 0))
+    smallest, largest = kernel.smallest_block, kernel.largest_block
+    if launch.block_size:
+        if not smallest <= launch.block_size <= largest:
+            return Occupancy(waves=0, max_waves=unit.max_waves, limiter="workgroup")
+        smallest = largest = launch.block_size
+    if kernel.lds > unit.block_lds_bytes:
+        excess = kernel.lds - unit.block_lds_bytes
+        return Occupancy(
+            waves=0,
+            max_waves=unit.max_waves,
+            limiter="lds",
+            excess_vgprs=0,
+            excess_sgprs=0,
+            excess_lds=excess,
+        )
+    model = _LaunchModel if smallest == largest else _CompilerModel
+    return _occupancy(model(unit, smallest, largest), kernel)
 
 
-# Equal figures share one object, which is then sent between processes once.
-_shared = lru_cache(maxsize=4096)(Figures)
+# Equal resources share one object, which is then sent between processes once.
+_shared_resources = lru_cache(maxsize=4096)(KernelResources)
 
 
-def figures_of(kernel: Kernel) -> Figures | None:
-    """None where the file lacks one."""
+def resources_of(kernel: Kernel) -> KernelResources | None:
+    """None where the file lacks a figure."""
     descriptor, get = kernel.descriptor, (kernel.metadata or {}).get
     used, sgprs, lds = get(".vgpr_count"), get(".sgpr_count"), get(".group_segment_fixed_size")
     # LLVM pads the descriptor's count when an attribute caps the waves, which the metadata does not record.
@@ -150,5 +180,13 @@ def figures_of(kernel: Kernel) -> Figures | None:
     wgp_mode = (
         descriptor.compute_pgm_rsrc1.get("wgp_mode") if descriptor else get(".workgroup_processor_mode")
     )
-    sizes, used = (required, required) if required else (1, largest), allocated if used is None else used
-    return _shared(wave_size, wgp_mode is None or bool(wgp_mode), used, allocated, sgprs, lds, sizes)
+    return _shared_resources(
+        wave_size=wave_size,
+        in_wgp_mode=wgp_mode is None or bool(wgp_mode),
+        vgprs_used=allocated if used is None else used,
+        vgprs_allocated=allocated,
+        sgprs=sgprs,
+        lds=lds,
+        smallest_block=required or 1,
+        largest_block=required or largest,
+    )

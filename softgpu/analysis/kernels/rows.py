@@ -1,26 +1,40 @@
 """Kernels as flat rows: what `kernels`, `diff` and `report` work on, and what a baseline stores."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Mapping
+from functools import lru_cache
 from typing import Any, NamedTuple
 
-import msgpack
-
+from softgpu.analysis.kernels.arguments import ArgumentList, argument_list
+from softgpu.analysis.kernels.arguments import Slot as Slot
+from softgpu.analysis.kernels.arguments import decode_arguments as decode_arguments
+from softgpu.analysis.kernels.arguments import describe_slot as describe_slot
+from softgpu.analysis.kernels.arguments import layout as layout
 from softgpu.analysis.kernels.names import matches
 from softgpu.analysis.kernels.occupancy import (
-    Figures,
+    KernelResources,
     Launch,
     Occupancy,
     estimate,
     estimate_launch,
-    figures_of,
+    resources_of,
 )
+from softgpu.core.brief import brief_repr
 from softgpu.core.errors import Location
+from softgpu.model.descriptor import Descriptor, Fields
 from softgpu.model.image import Argument, Image, Kernel, Metadata
-from softgpu.target.identity import declared_target
+from softgpu.target.identity import Target, declared_target
+from softgpu.target.processors import GFX10
 
-ARGUMENT_KEYS = ("name", "type_name", "offset", "size", "value_kind", "address_space")
-_HOSTCALL = msgpack.packb(".value_kind") + msgpack.packb("hidden_hostcall_buffer")
-_DESCRIBING_KEYS = (".value_kind", ".address_space", ".type_name", ".name")
+# The fields of `compute_pgm_rsrc1` that change what arithmetic gives. A generation may lack some.
+_FLOAT_MODE_FIELDS = (
+    "float_round_mode_32",
+    "float_round_mode_16_64",
+    "float_denorm_mode_32",
+    "float_denorm_mode_16_64",
+    "enable_dx10_clamp",
+    "enable_ieee_mode",
+    "fp16_ovfl",
+)
 
 
 class KernelRow(NamedTuple):
@@ -52,8 +66,7 @@ class KernelRow(NamedTuple):
     max_occupancy: int | None
     occupancy_limiter: str | None
     needs_hostcall: bool | None
-    # The metadata's `.args` as MessagePack. Few layouts differ, and bytes are cheap to share and to move.
-    args: bytes | None
+    argument_list: ArgumentList | None
     dynamic_lds: int | None = None
     block_size: int | None = None
     static_occupancy: int | None = None
@@ -61,40 +74,43 @@ class KernelRow(NamedTuple):
     excess_sgprs: int | None = None
     excess_lds: int | None = None
     # What a launch's occupancy is worked out from. It is not in JSON.
-    figures: Figures | None = None
+    figures: KernelResources | None = None
+    sgprs_allocated: int | None = None
+    estimated_code_size: int | None = None
+    float_mode: Mapping[str, str | bool] | None = None
+    calls: int | None = None
+    total_ns: int | None = None
+
+    def __repr__(self) -> str:
+        return brief_repr(self)
 
     @property
     def spills(self) -> int:
         return (self.vgpr_spill_count or 0) + (self.sgpr_spill_count or 0)
 
     @property
+    def spills_are_unstated(self) -> bool:
+        """It may spill: hand-written kernels and old objects give no counts."""
+        return not self.spills and None in (self.vgpr_spill_count, self.sgpr_spill_count)
+
+    @property
+    def code_bytes(self) -> int | None:
+        """The stated size of the code, or else the estimate."""
+        return self.estimated_code_size if self.code_size is None else self.code_size
+
+    @property
+    def args(self) -> bytes | None:
+        """The metadata's `.args` as MessagePack: equal for kernels of equal arguments."""
+        return None if self.argument_list is None else self.argument_list.packed
+
+    @property
     def arguments(self) -> tuple[Argument, ...] | None:
-        return None if self.args is None else decode_arguments(self.args)
-
-
-_NO_OCCUPANCY = (None,) * len(Occupancy._fields)
+        return None if self.argument_list is None else decode_arguments(self.argument_list.packed)
 
 
 def row_bytes(row: KernelRow) -> int:
     """Roughly what a row holds in memory, for `Spill`."""
     return 600 + 4 * (len(row.name) + len(row.demangled)) + len(row.symbol or "") + len(row.args or b"")
-
-
-def pack_arguments(arguments: Any) -> bytes:
-    """Not JSON: what orjson gives keeps its whole buffer, which can be 30 times the text."""
-    data: bytes = msgpack.packb(arguments, buf_size=2048)
-    return data
-
-
-def decode_arguments(args: bytes) -> tuple[Argument, ...]:
-    return tuple(map(Argument, msgpack.unpackb(args)))
-
-
-def encode_arguments(arguments: Iterable[dict[str, Any]]) -> bytes:
-    """From arguments as a baseline stores them."""
-    return pack_arguments(
-        [{f".{key}": item[key] for key in ARGUMENT_KEYS if item.get(key) is not None} for item in arguments]
-    )
 
 
 def _agprs_beyond_accum_offset(kernel: Kernel) -> int | None:
@@ -105,72 +121,97 @@ def _agprs_beyond_accum_offset(kernel: Kernel) -> int | None:
     return int(max(kernel.vgpr_count - (field + 1) * 4, 0))
 
 
-def _legacy_metadata(kernel: Kernel) -> Metadata:
-    """Before V3 the figures that a note now gives were in `amd_kernel_code_t`."""
-    descriptor = kernel.descriptor
-    if not (descriptor and (code := descriptor.amd_kernel_code)):
+def _descriptor_as_metadata(descriptor: Descriptor | None, target: Target | None) -> Metadata:
+    """What stands in where a kernel has no metadata. Before V3, it has the register counts too."""
+    if descriptor is None:
         return {}
-    return {
-        ".vgpr_count": code["workitem_vgpr_count"],
-        ".sgpr_count": code["wavefront_sgpr_count"],
+    stated = {
         ".private_segment_fixed_size": descriptor.private_segment_fixed_size,
         ".group_segment_fixed_size": descriptor.group_segment_fixed_size,
-        ".kernarg_segment_size": descriptor.kernarg_size,
-        **({".wavefront_size": 1 << code["wavefront_size"]} if code["wavefront_size"] in (5, 6) else {}),
     }
+    if code := descriptor.amd_kernel_code:
+        stated[".kernarg_segment_size"] = descriptor.kernarg_size
+        stated[".vgpr_count"] = code["workitem_vgpr_count"]
+        stated[".sgpr_count"] = code["wavefront_sgpr_count"]
+        if code["wavefront_size"] in (5, 6):
+            stated[".wavefront_size"] = 1 << code["wavefront_size"]
+        return stated
+    # A size of 0 leaves it unspecified (AMDGPUUsage, KERNARG_SIZE).
+    if descriptor.kernarg_size:
+        stated[".kernarg_segment_size"] = descriptor.kernarg_size
+    if target and target.profile:
+        has_wave32 = target.profile.generation >= GFX10
+        is_wave32 = has_wave32 and descriptor.kernel_code_properties.get("enable_wavefront_size32")
+        stated[".wavefront_size"] = 32 if is_wave32 else 64
+    return stated
+
+
+@lru_cache(maxsize=256)
+def _shared_float_mode(values: tuple[object, ...]) -> Fields:
+    pairs = zip(_FLOAT_MODE_FIELDS, values, strict=True)
+    return Fields({name: value for name, value in pairs if value is not None})
+
+
+def _float_mode(descriptor: Descriptor) -> Fields:
+    return _shared_float_mode(tuple(map(descriptor.compute_pgm_rsrc1.get, _FLOAT_MODE_FIELDS)))
+
+
+def _row(image: Image, kernel: Kernel, arguments: ArgumentList | None) -> KernelRow:
+    descriptor, target = kernel.descriptor, image.target
+    get = (kernel.metadata or _descriptor_as_metadata(descriptor, target)).get
+    resources = resources_of(kernel)
+    occupancy: Occupancy | None = None
+    if resources and target and target.profile:
+        occupancy = estimate(resources, target.profile)
+    return KernelRow(
+        name=kernel.name,
+        demangled=kernel.name,
+        symbol=get(".symbol"),
+        target=target.id if target else None,
+        location=image.location,
+        vgpr_count=get(".vgpr_count"),
+        agpr_count=get(".agpr_count"),
+        sgpr_count=get(".sgpr_count"),
+        vgpr_spill_count=get(".vgpr_spill_count"),
+        sgpr_spill_count=get(".sgpr_spill_count"),
+        private_segment_fixed_size=get(".private_segment_fixed_size"),
+        group_segment_fixed_size=get(".group_segment_fixed_size"),
+        kernarg_segment_size=get(".kernarg_segment_size"),
+        kernarg_segment_align=get(".kernarg_segment_align"),
+        wavefront_size=get(".wavefront_size"),
+        max_flat_workgroup_size=get(".max_flat_workgroup_size"),
+        reqd_workgroup_size=get(".reqd_workgroup_size"),
+        uses_dynamic_stack=get(".uses_dynamic_stack"),
+        workgroup_processor_mode=get(".workgroup_processor_mode"),
+        vgprs_allocated=descriptor.vgprs_allocated if descriptor else None,
+        sgprs_allocated=descriptor.sgprs_allocated if descriptor else None,
+        float_mode=_float_mode(descriptor) if descriptor else None,
+        estimated_agpr_count=_agprs_beyond_accum_offset(kernel),
+        code_size=kernel.code_size,
+        needs_hostcall=None if arguments is None else arguments.needs_hostcall,
+        argument_list=arguments,
+        figures=resources,
+        estimated_occupancy=occupancy.waves if occupancy else None,
+        max_occupancy=occupancy.max_waves if occupancy else None,
+        occupancy_limiter=occupancy.limiter if occupancy else None,
+        excess_vgprs=occupancy.excess_vgprs if occupancy else None,
+        excess_sgprs=occupancy.excess_sgprs if occupancy else None,
+        excess_lds=occupancy.excess_lds if occupancy else None,
+    )
 
 
 def rows_of(image: Image) -> list[KernelRow]:
     """The names stay mangled here: demangling needs a process of its own."""
-    target, profile = (image.target.id, image.target.profile) if image.target else (None, None)
-    # Kernels with equal arguments mostly share one list, and the image keeps each list alive.
-    packed: dict[int, bytes] = {}
-    layouts: dict[bytes, bytes] = {}
+    # Kernels with equal arguments mostly share one list, which the image keeps alive. It is packed once.
+    packed: dict[int, ArgumentList] = {}
     rows = []
     for kernel in image.kernels or ():
-        metadata, args = kernel.metadata or _legacy_metadata(kernel), None
+        arguments = None
         if kernel.metadata is not None:
-            arguments = metadata.get(".args", ())
-            if (args := packed.get(id(arguments))) is None:
-                args = pack_arguments(arguments)
-                args = packed[id(arguments)] = layouts.setdefault(args, args)
-        get, figures = metadata.get, figures_of(kernel)
-        occupancy = estimate(figures, profile) if figures and profile else None
-        waves, max_waves, limiter, excess_vgprs, excess_sgprs, excess_lds = occupancy or _NO_OCCUPANCY
-        row = KernelRow(
-            name=kernel.name,
-            demangled=kernel.name,
-            symbol=get(".symbol"),
-            target=target,
-            location=image.location,
-            vgpr_count=get(".vgpr_count"),
-            agpr_count=get(".agpr_count"),
-            sgpr_count=get(".sgpr_count"),
-            vgpr_spill_count=get(".vgpr_spill_count"),
-            sgpr_spill_count=get(".sgpr_spill_count"),
-            private_segment_fixed_size=get(".private_segment_fixed_size"),
-            group_segment_fixed_size=get(".group_segment_fixed_size"),
-            kernarg_segment_size=get(".kernarg_segment_size"),
-            kernarg_segment_align=get(".kernarg_segment_align"),
-            wavefront_size=get(".wavefront_size"),
-            max_flat_workgroup_size=get(".max_flat_workgroup_size"),
-            reqd_workgroup_size=get(".reqd_workgroup_size"),
-            uses_dynamic_stack=get(".uses_dynamic_stack"),
-            workgroup_processor_mode=get(".workgroup_processor_mode"),
-            vgprs_allocated=kernel.descriptor.vgprs_allocated if kernel.descriptor else None,
-            estimated_agpr_count=_agprs_beyond_accum_offset(kernel),
-            code_size=kernel.code_size,
-            needs_hostcall=None if args is None else _HOSTCALL in args,
-            args=args,
-            figures=figures,
-            estimated_occupancy=waves,
-            max_occupancy=max_waves,
-            occupancy_limiter=limiter,
-            excess_vgprs=excess_vgprs,
-            excess_sgprs=excess_sgprs,
-            excess_lds=excess_lds,
-        )
-        rows.append(row)
+            maps = kernel.metadata.get(".args", ())
+            if (arguments := packed.get(id(maps))) is None:
+                arguments = packed[id(maps)] = argument_list(maps)
+        rows.append(_row(image, kernel, arguments))
     return rows
 
 
@@ -210,8 +251,10 @@ SORT_KEYS: dict[str, Callable[[KernelRow], Any]] = {
     "lds": _largest_first("group_segment_fixed_size"),
     "kernarg": _largest_first("kernarg_segment_size"),
     "wave": _largest_first("wavefront_size"),
-    "code": _largest_first("code_size"),
+    "code": _largest_first("code_bytes"),
     "occupancy": lambda row: (row.estimated_occupancy is None, row.estimated_occupancy),
+    "time": _largest_first("total_ns"),
+    "calls": _largest_first("calls"),
 }
 
 
@@ -230,6 +273,8 @@ _SORT_ALIASES = {
     "kernarg-segment-size": "kernarg",
     "wavefront-size": "wave",
     "code-size": "code",
+    "estimated-code-size": "code",
+    "total-ns": "time",
     "estimated-occupancy": "occupancy",
 }
 
@@ -252,6 +297,8 @@ class Filters(NamedTuple):
     devices: tuple[str, ...] = ()
     block_size: int | None = None
     dynamic_lds: int | None = None
+    # Only the kernels of a profiler's trace are listed, each with the launch that it records.
+    traced: bool = False
 
     def admits_values(self, row: KernelRow) -> bool:
         return (
@@ -262,31 +309,3 @@ class Filters(NamedTuple):
 
     def admits_name(self, row: KernelRow) -> bool:
         return not self.names or matches(self.names, row.demangled, row.name)
-
-
-class Slot(NamedTuple):
-    """A run of the kernarg segment: an argument, or the padding between two."""
-
-    offset: int | None
-    size: int | None
-    argument: Argument | None
-
-
-def describe_slot(slot: Slot) -> str:
-    argument = slot.argument
-    if argument is None:
-        return "(padding)"
-    return " ".join(filter(None, map(argument.metadata.get, _DESCRIBING_KEYS)))
-
-
-def layout(arguments: Iterable[Argument], segment_size: int | None) -> list[Slot]:
-    slots, end = [], 0
-    for argument in arguments:
-        offset, size = argument.offset, argument.size
-        if offset is not None and offset > end:
-            slots.append(Slot(end, offset - end, None))
-        slots.append(Slot(offset, size, argument))
-        end = max(end, (offset or 0) + (size or 0))
-    if segment_size is not None and segment_size > end:
-        slots.append(Slot(end, segment_size - end, None))
-    return slots
