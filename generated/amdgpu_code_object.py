@@ -474,6 +474,10 @@ class AmdgpuCodeObject(KaitaiStruct):
 
         def _fetch_instances(self):
             pass
+            _ = self.code
+            if hasattr(self, '_m_code'):
+                pass
+
             _ = self.descriptor
             if hasattr(self, '_m_descriptor'):
                 pass
@@ -483,6 +487,19 @@ class AmdgpuCodeObject(KaitaiStruct):
             if hasattr(self, '_m_entry_search'):
                 pass
                 self._m_entry_search._fetch_instances()
+
+            _ = self.function_place
+            if hasattr(self, '_m_function_place'):
+                pass
+                self._m_function_place._fetch_instances()
+
+            _ = self.function_steps
+            if hasattr(self, '_m_function_steps'):
+                pass
+                for i in range(len(self._m_function_steps)):
+                    pass
+                    self._m_function_steps[i]._fetch_instances()
+
 
             _ = self.legacy_header
             if hasattr(self, '_m_legacy_header'):
@@ -502,6 +519,21 @@ class AmdgpuCodeObject(KaitaiStruct):
                 pass
                 self._m_place._fetch_instances()
 
+
+        @property
+        def code(self):
+            """The machine code, without the functions that it calls."""
+            if hasattr(self, '_m_code'):
+                return self._m_code
+
+            if self.len_code > 0:
+                pass
+                _pos = self._io.pos()
+                self._io.seek((self.function_place.offset + self.function_place.size) - self.len_code)
+                self._m_code = self._io.read_bytes(self.len_code)
+                self._io.seek(_pos)
+
+            return getattr(self, '_m_code', None)
 
         @property
         def descriptor(self):
@@ -542,6 +574,35 @@ class AmdgpuCodeObject(KaitaiStruct):
             return getattr(self, '_m_entry_search', None)
 
         @property
+        def function_place(self):
+            if hasattr(self, '_m_function_place'):
+                return self._m_function_place
+
+            if self.len_code > 0:
+                pass
+                self._m_function_place = AmdgpuCodeObject.AmdgpuSymbolPlace(self.function_steps[-1].index, self._root.elf.symbol_table.symbols[self.function_steps[-1].index].size, self._io, self, self._root)
+                _ = self._m_function_place
+                if not self.len_code <= _.size:
+                    raise kaitaistruct.ValidationExprError(self._m_function_place, self._io, u"/types/amdgpu_kernel/instances/function_place")
+
+            return getattr(self, '_m_function_place', None)
+
+        @property
+        def function_steps(self):
+            if hasattr(self, '_m_function_steps'):
+                return self._m_function_steps
+
+            self._m_function_steps = []
+            i = 0
+            while True:
+                _ = search_probe.SearchProbe(i, self._root.elf.symbol_table.symbols[i].name == self.name, self._io)
+                self._m_function_steps.append(_)
+                if  ((_.is_match) or (_.index == self._root.elf.symbol_search.num_symbols - 1)) :
+                    break
+                i += 1
+            return getattr(self, '_m_function_steps', None)
+
+        @property
         def has_metadata(self):
             if hasattr(self, '_m_has_metadata'):
                 return self._m_has_metadata
@@ -573,6 +634,17 @@ class AmdgpuCodeObject(KaitaiStruct):
                 self._io.seek(_pos)
 
             return getattr(self, '_m_legacy_header', None)
+
+        @property
+        def len_code(self):
+            """From the symbol that has the kernel's name. Not above 0 if there is no
+            such symbol, or it states no size.
+            """
+            if hasattr(self, '_m_len_code'):
+                return self._m_len_code
+
+            self._m_len_code = (self.symbol.size - self.legacy_header.kernel_code_entry_byte_offset if self.is_legacy else (self._root.elf.symbol_table.symbols[self.function_steps[-1].index].size if self.function_steps[-1].is_match else 0))
+            return getattr(self, '_m_len_code', None)
 
         @property
         def metadata(self):

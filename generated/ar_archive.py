@@ -3,8 +3,8 @@
 
 import kaitaistruct
 from kaitaistruct import KaitaiStruct, KaitaiStream, BytesIO
-from . import gpu_binary
 from . import checked_range
+from . import gpu_binary
 from . import search_probe
 
 

@@ -13,6 +13,9 @@ class CcobHeader(KaitaiStruct):
     """What `--offload-compress` makes Clang write in place of a plain offload
     bundle. One zlib or zstd stream follows, which expands to the plain bundle.
     
+    For a sample, run `clang -x hip --offload-device-only --offload-compress
+    --offload-arch=gfx1100 -nogpuinc -nogpulib -c k.hip -o k.hipfb`.
+    
     .. seealso::
        Source - https://github.com/llvm/llvm-project/blob/llvmorg-22.1.8/llvm/lib/Object/OffloadBundle.cpp
     """

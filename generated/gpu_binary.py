@@ -4,13 +4,13 @@
 import kaitaistruct
 from kaitaistruct import KaitaiStruct, KaitaiStream, BytesIO
 from . import device_image
-from . import amdgpu_code_object
+from . import kpack_archive
 from . import aks2_pack
 from . import offload_binary
-from . import host_binary
 from . import hip_fat_binary
+from . import host_binary
+from . import amdgpu_code_object
 from . import ar_archive
-from . import kpack_archive
 from enum import IntEnum
 
 
@@ -162,7 +162,7 @@ class GpuBinary(KaitaiStruct):
             if hasattr(self, '_m_has_image'):
                 return self._m_has_image
 
-            self._m_has_image =  ((self.entry_index < self.num_entries) and ((self._root.parts[self.part_index].bundles[self.group_index].table.entries[self.entry_index].header.len_body != 0 if self.container == GpuBinary.FileKinds.bundles else  ((self.container != GpuBinary.FileKinds.offload_binaries) or (self._root.parts[self.part_index].binaries[self.group_index].entries[self.entry_index].len_image != 0)) ))) 
+            self._m_has_image =  ((self.entry_index < self.num_entries) and ( (((not (self.is_entry))) or (self.len_entry != 0)) )) 
             return getattr(self, '_m_has_image', None)
 
         @property
@@ -172,9 +172,18 @@ class GpuBinary(KaitaiStruct):
 
             if self.has_image:
                 pass
-                self._m_image = (self._root.parts[self.part_index].bundles[self.group_index].table.entries[self.entry_index].body if self.container == GpuBinary.FileKinds.bundles else (self._root.parts[self.part_index].binaries[self.group_index].entries[self.entry_index].image if self.container == GpuBinary.FileKinds.offload_binaries else (self._root.content.blobs[self.entry_index].body if self.container == GpuBinary.FileKinds.kpack else self._root.parts[self.part_index].image)))
+                self._m_image = (self._root.parts[self.part_index].bundles[self.group_index].table.entries[self.entry_index].body if self.container == GpuBinary.FileKinds.bundles else (self._root.parts[self.part_index].binaries[self.group_index].entries[self.entry_index].image if self.container == GpuBinary.FileKinds.offload_binaries else (self.kpack_image if self.container == GpuBinary.FileKinds.kpack else self._root.parts[self.part_index].image)))
 
             return getattr(self, '_m_image', None)
+
+        @property
+        def is_entry(self):
+            """The row is an entry of a bundle or of an offload binary."""
+            if hasattr(self, '_m_is_entry'):
+                return self._m_is_entry
+
+            self._m_is_entry =  ((self.entry_index < self.num_entries) and ( ((self.container == GpuBinary.FileKinds.bundles) or (self.container == GpuBinary.FileKinds.offload_binaries)) )) 
+            return getattr(self, '_m_is_entry', None)
 
         @property
         def is_packed(self):
@@ -184,7 +193,7 @@ class GpuBinary(KaitaiStruct):
             if hasattr(self, '_m_is_packed'):
                 return self._m_is_packed
 
-            self._m_is_packed =  ((self.container == GpuBinary.FileKinds.aks2) or ( ((self.container == GpuBinary.FileKinds.kpack) and (self._root.content.scheme.value.text != u"none")) ) or ( ((self.container == GpuBinary.FileKinds.bundles) and (self._root.parts[self.part_index].bundles[self.group_index].is_zstd)) )) 
+            self._m_is_packed =  ((self.container == GpuBinary.FileKinds.aks2) or ( ((self.container == GpuBinary.FileKinds.kpack) and ((not (self._root.content.has_bodies)))) ) or ( ((self.container == GpuBinary.FileKinds.bundles) and ((not (self._root.parts[self.part_index].bundles[self.group_index].has_table)))) )) 
             return getattr(self, '_m_is_packed', None)
 
         @property
@@ -199,6 +208,17 @@ class GpuBinary(KaitaiStruct):
             return getattr(self, '_m_kernels', None)
 
         @property
+        def kpack_image(self):
+            if hasattr(self, '_m_kpack_image'):
+                return self._m_kpack_image
+
+            if  ((self.container == GpuBinary.FileKinds.kpack) and (self.has_image)) :
+                pass
+                self._m_kpack_image = self._root.content.blobs[self.entry_index].body
+
+            return getattr(self, '_m_kpack_image', None)
+
+        @property
         def label(self):
             """For display."""
             if hasattr(self, '_m_label'):
@@ -206,6 +226,17 @@ class GpuBinary(KaitaiStruct):
 
             self._m_label = ((u"xz" if self.container == GpuBinary.FileKinds.aks2 else u"zstd") + u". To expand it, run: softgpu-ksy extract FILE -o DIR" if self.is_packed else (u"empty" if self.num_entries == 0 else (self._root.parts[self.part_index].bundles[self.group_index].table.entries[self.entry_index].id if self.container == GpuBinary.FileKinds.bundles else (self._root.parts[self.part_index].binaries[self.group_index].entries[self.entry_index].arch if self.container == GpuBinary.FileKinds.offload_binaries else (u"ordinal " + str(self.entry_index) if self.container == GpuBinary.FileKinds.kpack else (self._root.parts[self.part_index].section.name if self._root.parts[self.part_index].is_section else u"the whole file"))))))
             return getattr(self, '_m_label', None)
+
+        @property
+        def len_entry(self):
+            if hasattr(self, '_m_len_entry'):
+                return self._m_len_entry
+
+            if self.is_entry:
+                pass
+                self._m_len_entry = (self._root.parts[self.part_index].bundles[self.group_index].table.entries[self.entry_index].header.len_body if self.container == GpuBinary.FileKinds.bundles else self._root.parts[self.part_index].binaries[self.group_index].entries[self.entry_index].len_image)
+
+            return getattr(self, '_m_len_entry', None)
 
         @property
         def next_entry_index(self):
@@ -237,8 +268,17 @@ class GpuBinary(KaitaiStruct):
             if hasattr(self, '_m_num_entries'):
                 return self._m_num_entries
 
-            self._m_num_entries = (0 if self.is_packed else (len(self._root.parts[self.part_index].bundles[self.group_index].table.entries) if self.container == GpuBinary.FileKinds.bundles else (len(self._root.parts[self.part_index].binaries[self.group_index].entries) if self.container == GpuBinary.FileKinds.offload_binaries else (len(self._root.content.blobs) if self.container == GpuBinary.FileKinds.kpack else 1))))
+            self._m_num_entries = (0 if self.is_packed else (len(self._root.parts[self.part_index].bundles[self.group_index].table.entries) if self.container == GpuBinary.FileKinds.bundles else (len(self._root.parts[self.part_index].binaries[self.group_index].entries) if self.container == GpuBinary.FileKinds.offload_binaries else (self._root.content.num_bodies if self.container == GpuBinary.FileKinds.kpack else 1))))
             return getattr(self, '_m_num_entries', None)
+
+        @property
+        def summary(self):
+            """For display. Bundles and offload binaries count from 0."""
+            if hasattr(self, '_m_summary'):
+                return self._m_summary
+
+            self._m_summary = ((u"bundle " + str(self.group_index) + u": " if self.container == GpuBinary.FileKinds.bundles else (u"binary " + str(self.group_index) + u": " if self.container == GpuBinary.FileKinds.offload_binaries else u"")) + self.label) + (u", " + str(self.len_entry) + u" bytes" if self.is_entry else u"")
+            return getattr(self, '_m_summary', None)
 
 
     class GpuMember(KaitaiStruct):

@@ -3,10 +3,10 @@
 
 import kaitaistruct
 from kaitaistruct import KaitaiStruct, KaitaiStream, BytesIO
-from . import compressed_bundle
 from . import offload_bundle_header
-from . import ccob_header
+from . import compressed_bundle
 from . import offload_bundle
+from . import ccob_header
 
 
 if getattr(kaitaistruct, 'API_VERSION', (0, 9)) < (0, 11):
@@ -97,6 +97,14 @@ class HipFatBinary(KaitaiStruct):
             return getattr(self, '_m_extent', None)
 
         @property
+        def has_table(self):
+            if hasattr(self, '_m_has_table'):
+                return self._m_has_table
+
+            self._m_has_table = (not (self.is_zstd))
+            return getattr(self, '_m_has_table', None)
+
+        @property
         def is_zstd(self):
             if hasattr(self, '_m_is_zstd'):
                 return self._m_is_zstd
@@ -110,7 +118,7 @@ class HipFatBinary(KaitaiStruct):
             if hasattr(self, '_m_table'):
                 return self._m_table
 
-            if (not (self.is_zstd)):
+            if self.has_table:
                 pass
                 self._m_table = (self.compressed.bundle if self.extent.is_compressed else self.plain)
 

@@ -15,9 +15,13 @@ class HsaCodeObject(KaitaiStruct):
     64-bit little-endian code object, as every GCN and later GPU has them. It
     searches for nothing, so that it compiles in Go and Rust too.
     
-    `amdgpu_code_object` reads more: other ELF classes, extended numbering,
-    symbols without section headers, relocations, the metadata and the kernels of
-    V1 and V2. It also checks each range, which this spec leaves to the runtime.
+    A kernel is a symbol for which `has_descriptor` is true. The kernels of code
+    object V1 and V2 have no descriptor, and a file without section headers shows
+    no symbols. Extended section numbering and relocations are not read, the
+    metadata note stays bytes, and ranges are left to the runtime to check.
+    
+    For a sample, compile any OpenCL kernel with `clang -target amdgcn-amd-amdhsa
+    -mcpu=gfx1100 -nogpulib k.cl -o k.hsaco`.
     
     .. seealso::
        ELF Code Object - https://github.com/llvm/llvm-project/blob/llvmorg-22.1.8/llvm/docs/AMDGPUUsage.rst
@@ -184,6 +188,17 @@ class HsaCodeObject(KaitaiStruct):
 
 
         @property
+        def len_note_table(self):
+            if hasattr(self, '_m_len_note_table'):
+                return self._m_len_note_table
+
+            if self.section_type == 7:
+                pass
+                self._m_len_note_table = self.len_body
+
+            return getattr(self, '_m_len_note_table', None)
+
+        @property
         def name(self):
             if hasattr(self, '_m_name'):
                 return self._m_name
@@ -206,7 +221,7 @@ class HsaCodeObject(KaitaiStruct):
                 pass
                 _pos = self._io.pos()
                 self._io.seek(self.ofs_body)
-                self._raw__m_note_table = self._io.read_bytes(self.len_body)
+                self._raw__m_note_table = self._io.read_bytes(self.len_note_table)
                 _io__raw__m_note_table = KaitaiStream(BytesIO(self._raw__m_note_table))
                 self._m_note_table = HsaCodeObject.HsaNoteTable(_io__raw__m_note_table, self, self._root)
                 self._io.seek(_pos)
@@ -258,6 +273,17 @@ class HsaCodeObject(KaitaiStruct):
 
 
         @property
+        def len_note_table(self):
+            if hasattr(self, '_m_len_note_table'):
+                return self._m_len_note_table
+
+            if self.segment_type == 4:
+                pass
+                self._m_len_note_table = self.len_body
+
+            return getattr(self, '_m_len_note_table', None)
+
+        @property
         def note_table(self):
             if hasattr(self, '_m_note_table'):
                 return self._m_note_table
@@ -266,7 +292,7 @@ class HsaCodeObject(KaitaiStruct):
                 pass
                 _pos = self._io.pos()
                 self._io.seek(self.ofs_body)
-                self._raw__m_note_table = self._io.read_bytes(self.len_body)
+                self._raw__m_note_table = self._io.read_bytes(self.len_note_table)
                 _io__raw__m_note_table = KaitaiStream(BytesIO(self._raw__m_note_table))
                 self._m_note_table = HsaCodeObject.HsaNoteTable(_io__raw__m_note_table, self, self._root)
                 self._io.seek(_pos)

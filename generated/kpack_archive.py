@@ -379,12 +379,29 @@ class KpackArchive(KaitaiStruct):
         return getattr(self, '_m_frame_list_range', None)
 
     @property
+    def has_bodies(self):
+        """The code objects can be read where they are."""
+        if hasattr(self, '_m_has_bodies'):
+            return self._m_has_bodies
+
+        self._m_has_bodies = self.scheme.value.text == u"none"
+        return getattr(self, '_m_has_bodies', None)
+
+    @property
     def is_zstd(self):
         if hasattr(self, '_m_is_zstd'):
             return self._m_is_zstd
 
         self._m_is_zstd = self.scheme.value.text == u"zstd-per-kernel"
         return getattr(self, '_m_is_zstd', None)
+
+    @property
+    def num_bodies(self):
+        if hasattr(self, '_m_num_bodies'):
+            return self._m_num_bodies
+
+        self._m_num_bodies = (len(self.blobs) if self.has_bodies else 0)
+        return getattr(self, '_m_num_bodies', None)
 
     @property
     def scheme(self):

@@ -13,6 +13,9 @@ class OffloadBundleHeader(KaitaiStruct):
     offload bundle. HIP programs keep theirs in the section `.hip_fatbin`. This
     table starts the bundle, and says where the body for each target is.
     
+    For a sample, run `clang -x hip --offload-device-only --offload-arch=gfx1100
+    -nogpuinc -nogpulib -c k.hip -o k.hipfb`.
+    
     .. seealso::
        Bundled Binary File Layout - https://github.com/llvm/llvm-project/blob/llvmorg-22.1.8/clang/docs/ClangOffloadBundler.rst
     """

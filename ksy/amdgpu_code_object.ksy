@@ -2,8 +2,8 @@ meta:
   id: amdgpu_code_object
   title: AMDGPU code object
   file-extension:
-    - co
     - hsaco
+    - co
   license: MIT
   ks-version: '0.11'
   imports:
@@ -227,7 +227,7 @@ types:
           is_legacy ? symbol.name
           : symbol.name.substring(0, symbol.name.length - 3)
       place:
-        type: 'amdgpu_symbol_place(symbol_index, (is_legacy ? 256 : 64).as<u4>)'
+        type: 'amdgpu_symbol_place(symbol_index, (is_legacy ? 256 : 64).as<u8>)'
       descriptor:
         pos: place.offset
         size: 64
@@ -284,6 +284,36 @@ types:
         doc: |
           Of the first instruction; in a relocatable file, an offset into its
           section.
+      function_steps:
+        type: >-
+          search_probe(_index,
+          _root.elf.symbol_table.symbols[_index].name == name)
+        repeat: until
+        repeat-until: >-
+          _.is_match or _.index == _root.elf.symbol_search.num_symbols - 1
+      len_code:
+        value: >-
+          (is_legacy
+          ? symbol.size.as<s8> - legacy_header.kernel_code_entry_byte_offset
+          : function_steps.last.is_match
+          ? _root.elf.symbol_table.symbols[function_steps.last.index]
+          .size.as<s8> : 0).as<s8>
+        -webide-parse-mode: lazy
+        doc: |
+          From the symbol that has the kernel's name. Not above 0 if there is no
+          such symbol, or it states no size.
+      function_place:
+        type: >-
+          amdgpu_symbol_place(function_steps.last.index,
+          _root.elf.symbol_table.symbols[function_steps.last.index].size)
+        valid:
+          expr: len_code <= _.size.as<s8>
+        if: len_code > 0
+      code:
+        pos: function_place.offset + function_place.size.as<s8> - len_code
+        size: len_code
+        if: len_code > 0
+        doc: The machine code, without the functions that it calls.
   amdgpu_symbol_place:
     doc: Finds the bytes of a symbol in the file.
     -webide-representation: '{offset}'
@@ -291,7 +321,7 @@ types:
       - id: symbol_index
         type: s4
       - id: size
-        type: u4
+        type: u8
     seq:
       - id: check
         size: 0

@@ -1,6 +1,7 @@
 meta:
   id: amdgpu_generation
   title: Generation of an AMDGPU processor
+  application: ROCm
   license: MIT
   ks-version: '0.11'
 doc: |

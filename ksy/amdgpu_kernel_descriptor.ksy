@@ -1,6 +1,9 @@
 meta:
   id: amdgpu_kernel_descriptor
   title: AMDHSA kernel descriptor
+  application: ROCm
+  tags:
+    - executable
   license: MIT
   ks-version: '0.11'
   endian: le
@@ -23,6 +26,7 @@ params:
       gfx94x and gfx950; 100, 110 and 120 for gfx10, gfx11 and gfx120x; 125 for
       gfx125x; 130 for gfx13. With 0, only the fields that all generations share
       are named.
+
       The Web IDE passes no value to a spec that is opened by itself. Conditions
       say `not (generation >= N)` so that this reads as 0 does.
 seq:

@@ -70,8 +70,8 @@ types:
         -orig-id: ar_size
         size: 10
         type: str
-        encoding: ASCII
         pad-right: 0x20
+        encoding: ASCII
         doc: |
           Decimal. It includes a BSD name. In a thin archive it is the size of
           the outside file.
@@ -135,8 +135,8 @@ types:
         io: header._io
         pos: 1
         size: 15
-        terminator: 0x20
         type: ar_name_offset
+        terminator: 0x20
         if: has_long_name
       name_table_range:
         type: >-
@@ -155,8 +155,8 @@ types:
         size: >-
           name_range.limit - name_range.offset < 4096
           ? name_range.limit - name_range.offset : 4096
-        terminator: 0x0a
         type: ar_long_name
+        terminator: 0x0a
         if: has_long_name
         doc: At most 4096 bytes are read.
       stored_name:
@@ -179,8 +179,8 @@ types:
       - id: digits
         -orig-id: ar_name
         size-eos: true
-        terminator: 0x3a
         type: str
+        terminator: 0x3a
         encoding: ASCII
         doc: |
           In a thin archive, a colon and a position in a nested archive may

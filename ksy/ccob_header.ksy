@@ -1,13 +1,21 @@
 meta:
   id: ccob_header
   title: Header of a compressed Clang offload bundle (CCOB)
+  application:
+    - clang-offload-bundler
+    - ROCm
   file-extension: hipfb
+  tags:
+    - archive
   license: MIT
   ks-version: '0.11'
   endian: le
 doc: |
   What `--offload-compress` makes Clang write in place of a plain offload
   bundle. One zlib or zstd stream follows, which expands to the plain bundle.
+
+  For a sample, run `clang -x hip --offload-device-only --offload-compress
+  --offload-arch=gfx1100 -nogpuinc -nogpulib -c k.hip -o k.hipfb`.
 doc-ref: https://github.com/llvm/llvm-project/blob/llvmorg-22.1.8/llvm/lib/Object/OffloadBundle.cpp
 -webide-representation: >-
   {method}, version {version:dec}, expands to {uncompressed_size:dec} bytes
@@ -19,7 +27,10 @@ seq:
     -orig-id: Version
     type: u2
     valid:
-      any-of: [1, 2, 3]
+      any-of:
+        - 1
+        - 2
+        - 3
   - id: method
     -orig-id: CompressionFormat
     type: u2

@@ -27,8 +27,8 @@ instances:
   bundle:
     pos: len_header
     size: data.length
-    process: zlib
     type: offload_bundle
+    process: zlib
     valid:
       expr: _._io.size.as<u8> == header.uncompressed_size
     if: header.method == methods::zlib

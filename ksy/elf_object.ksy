@@ -363,8 +363,8 @@ types:
         io: _root.section_names.strings._io
         pos: ofs_name
         type: strz
-        encoding: UTF-8
         eos-error: false
+        encoding: UTF-8
         valid:
           expr: ofs_name < _root.section_names.strings_range.size
         if: _root.header.names_section_index != 0
@@ -432,8 +432,8 @@ types:
       strings:
         pos: 0
         type: strz
-        encoding: UTF-8
         eos-error: false
+        encoding: UTF-8
         repeat: eos
   elf_symbol_table:
     params:
@@ -515,8 +515,8 @@ types:
         io: _parent.names._io
         pos: ofs_name
         type: strz
-        encoding: UTF-8
         eos-error: false
+        encoding: UTF-8
         valid:
           expr: ofs_name < _parent.len_names
         -webide-parse-mode: eager

@@ -194,7 +194,7 @@ types:
     doc: |
       Holds indexes and no reference to its container, which the Web IDE would
       copy into every row.
-    -webide-representation: '{label}'
+    -webide-representation: '{summary}'
     params:
       - id: part_index
         type: s4
@@ -223,20 +223,36 @@ types:
           : container == file_kinds::offload_binaries
           ? _root.parts[part_index].binaries[group_index]
           .entries[entry_index].image
-          : container == file_kinds::kpack
-          ? _root.content.as<kpack_archive>.blobs[entry_index].body
+          : container == file_kinds::kpack ? kpack_image
           : _root.parts[part_index].image
         if: has_image
         -webide-parse-mode: lazy
+      kpack_image:
+        value: _root.content.as<kpack_archive>.blobs[entry_index].body
+        if: container == file_kinds::kpack and has_image
+        -webide-parse-mode: lazy
       has_image:
+        value: entry_index < num_entries and (not is_entry or len_entry != 0)
+      is_entry:
         value: >-
-          entry_index < num_entries
-          and (container == file_kinds::bundles
+          entry_index < num_entries and (container == file_kinds::bundles
+          or container == file_kinds::offload_binaries)
+        doc: The row is an entry of a bundle or of an offload binary.
+      len_entry:
+        value: >-
+          (container == file_kinds::bundles
           ? _root.parts[part_index].bundles[group_index]
-          .table.entries[entry_index].header.len_body != 0
-          : container != file_kinds::offload_binaries
-          or _root.parts[part_index].binaries[group_index]
-          .entries[entry_index].len_image != 0)
+          .table.entries[entry_index].header.len_body
+          : _root.parts[part_index].binaries[group_index]
+          .entries[entry_index].len_image).as<s8>
+        if: is_entry
+      summary:
+        value: >-
+          (container == file_kinds::bundles ? f"bundle {group_index}: "
+          : container == file_kinds::offload_binaries
+          ? f"binary {group_index}: " : "")
+          + label + (is_entry ? f", {len_entry} bytes" : "")
+        doc: For display. Bundles and offload binaries count from 0.
       label:
         value: >-
           is_packed ? (container == file_kinds::aks2 ? "xz" : "zstd")
@@ -258,9 +274,9 @@ types:
         value: >-
           container == file_kinds::aks2
           or (container == file_kinds::kpack
-          and _root.content.as<kpack_archive>.scheme.value.text != "none")
+          and not _root.content.as<kpack_archive>.has_bodies)
           or (container == file_kinds::bundles
-          and _root.parts[part_index].bundles[group_index].is_zstd)
+          and not _root.parts[part_index].bundles[group_index].has_table)
         doc: |
           The row stands for a whole group in zstd or xz, which Kaitai Struct
           cannot expand.
@@ -272,7 +288,7 @@ types:
           : container == file_kinds::offload_binaries
           ? _root.parts[part_index].binaries[group_index].entries.size
           : container == file_kinds::kpack
-          ? _root.content.as<kpack_archive>.blobs.size : 1
+          ? _root.content.as<kpack_archive>.num_bodies : 1
         doc: In this row's group.
       next_entry_index:
         value: 'entry_index + 1 < num_entries ? entry_index + 1 : 0'

@@ -48,9 +48,11 @@ types:
         value: >-
           extent.is_compressed
           and compressed.header.method == compressed_bundle::methods::zstd
+      has_table:
+        value: not is_zstd
       table:
         value: 'extent.is_compressed ? compressed.bundle : plain'
-        if: not is_zstd
+        if: has_table
         -webide-parse-mode: lazy
         doc: The plain bundle, whether it is stored as it is or with zlib.
   fat_bundle_extent:

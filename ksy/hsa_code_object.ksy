@@ -1,9 +1,12 @@
 meta:
   id: hsa_code_object
   title: AMDGPU code object, as a loader needs it
+  application: ROCm
   file-extension:
-    - co
     - hsaco
+    - co
+  tags:
+    - executable
   license: MIT
   ks-version: '0.11'
   imports:
@@ -15,9 +18,13 @@ doc: |
   64-bit little-endian code object, as every GCN and later GPU has them. It
   searches for nothing, so that it compiles in Go and Rust too.
 
-  `amdgpu_code_object` reads more: other ELF classes, extended numbering,
-  symbols without section headers, relocations, the metadata and the kernels of
-  V1 and V2. It also checks each range, which this spec leaves to the runtime.
+  A kernel is a symbol for which `has_descriptor` is true. The kernels of code
+  object V1 and V2 have no descriptor, and a file without section headers shows
+  no symbols. Extended section numbering and relocations are not read, the
+  metadata note stays bytes, and ranges are left to the runtime to check.
+
+  For a sample, compile any OpenCL kernel with `clang -target amdgcn-amd-amdhsa
+  -mcpu=gfx1100 -nogpulib k.cl -o k.hsaco`.
 doc-ref:
   - https://github.com/llvm/llvm-project/blob/llvmorg-22.1.8/llvm/docs/AMDGPUUsage.rst ELF Code Object
   - https://www.sco.com/developers/gabi/2012-12-31/contents.html
@@ -89,7 +96,9 @@ seq:
     -orig-id: e_phentsize
     type: u2
     valid:
-      any-of: [0, 56]
+      any-of:
+        - 0
+        - 56
   - id: num_segments
     -orig-id: e_phnum
     type: u2
@@ -97,7 +106,9 @@ seq:
     -orig-id: e_shentsize
     type: u2
     valid:
-      any-of: [0, 64]
+      any-of:
+        - 0
+        - 64
   - id: num_sections
     -orig-id: e_shnum
     type: u2
@@ -148,9 +159,12 @@ types:
         -orig-id: p_align
         type: u8
     instances:
+      len_note_table:
+        value: len_body
+        if: segment_type == 4
       note_table:
         pos: ofs_body.as<s8>
-        size: len_body
+        size: len_note_table
         type: hsa_note_table
         if: segment_type == 4
   hsa_section:
@@ -198,9 +212,12 @@ types:
         encoding: UTF-8
         if: _root.names_section_index != 0
         -webide-parse-mode: eager
+      len_note_table:
+        value: len_body
+        if: section_type == 7
       note_table:
         pos: ofs_body.as<s8>
-        size: len_body
+        size: len_note_table
         type: hsa_note_table
         if: section_type == 7
       symbols:

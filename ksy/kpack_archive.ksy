@@ -32,6 +32,12 @@ instances:
     type: kpack_lookup(table, "compression_scheme", msgpack_value::kinds::text)
   is_zstd:
     value: scheme.value.text == "zstd-per-kernel"
+  has_bodies:
+    value: scheme.value.text == "none"
+    doc: The code objects can be read where they are.
+  num_bodies:
+    value: 'has_bodies ? blobs.size : 0'
+    -webide-parse-mode: lazy
   blob_list:
     -orig-id: blobs
     type: kpack_lookup(table, "blobs", msgpack_value::kinds::array)

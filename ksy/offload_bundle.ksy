@@ -61,8 +61,8 @@ types:
         -orig-id: Bundle Entry ID
         size: header.len_id
         type: str
-        encoding: UTF-8
         pad-right: 0
+        encoding: UTF-8
         doc: |
           The offload kind, the triple and the target ID, joined by dashes, as
           in `hipv4-amdgcn-amd-amdhsa--gfx90a:xnack-`. The last two contain

@@ -1,7 +1,12 @@
 meta:
   id: offload_bundle_header
   title: Header of a Clang offload bundle
+  application:
+    - clang-offload-bundler
+    - ROCm
   file-extension: hipfb
+  tags:
+    - archive
   license: MIT
   ks-version: '0.11'
   endian: le
@@ -9,6 +14,9 @@ doc: |
   Clang joins the outputs of one translation unit for several targets into an
   offload bundle. HIP programs keep theirs in the section `.hip_fatbin`. This
   table starts the bundle, and says where the body for each target is.
+
+  For a sample, run `clang -x hip --offload-device-only --offload-arch=gfx1100
+  -nogpuinc -nogpulib -c k.hip -o k.hipfb`.
 doc-ref: https://github.com/llvm/llvm-project/blob/llvmorg-22.1.8/clang/docs/ClangOffloadBundler.rst Bundled Binary File Layout
 -webide-representation: '{num_entries:dec} entries, {len_bundle:dec} bytes'
 seq:
@@ -65,8 +73,8 @@ types:
         -orig-id: Bundle Entry ID
         size: len_id
         type: str
-        encoding: UTF-8
         pad-right: 0
+        encoding: UTF-8
         doc: |
           The offload kind, the triple and the target ID, joined by dashes, as
           in `hipv4-amdgcn-amd-amdhsa--gfx90a:xnack-`.

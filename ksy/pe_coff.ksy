@@ -241,8 +241,8 @@ types:
         io: _root.strings._io
         pos: name_range.start
         type: strz
-        encoding: UTF-8
         eos-error: false
+        encoding: UTF-8
         if: has_long_name
       name:
         value: 'has_long_name ? long_name : short_name.to_s("UTF-8")'
@@ -283,6 +283,6 @@ types:
       strings:
         pos: 4
         type: strz
-        encoding: UTF-8
         eos-error: false
+        encoding: UTF-8
         repeat: eos

@@ -2,16 +2,8 @@
 // --debug gives the build that the Web IDE runs: it records positions and reads only on `_read()`.
 import fs from "node:fs";
 import path from "node:path";
-import { fileURLToPath } from "node:url";
-import yaml from "js-yaml";
-import compiler from "kaitai-struct-compiler";
-
-const specFolder = fileURLToPath(new URL("..", import.meta.url));
-const specIds = fs.readdirSync(specFolder).filter((name) => name.endsWith(".ksy")).map((name) => name.slice(0, -4));
-
-// The Web IDE loads specs with this schema too.
-const loadSpec = (id) =>
-  yaml.load(fs.readFileSync(path.join(specFolder, `${id}.ksy`), "utf8"), { schema: yaml.CORE_SCHEMA, filename: `${id}.ksy` });
+import { compiler, loadSpec, specIds, warnings } from "./compiler.js";
+import { oneFileSpec, zstdPaste } from "./one_file.js";
 
 // The compiler writes `import other_spec`, which does not resolve inside a package.
 const withRelativeImports = (source) =>
@@ -36,7 +28,8 @@ const withoutKeywords = (spec) =>
 const specFixes = { nim: withoutChecks, rust: withoutKeywords };
 
 // Construct cannot take the byte order from the file, which ELF needs.
-const targets = compiler.languages.filter((name) => name !== "construct");
+const languages = compiler.languages.filter((name) => name !== "construct");
+const targets = [...languages, "web-ide"];
 
 // What a loader needs. docs/other-languages.md says why the other specs do not compile in Go and Rust.
 const loaderSpecIds = ["ccob_header", "hsa_code_object", "offload_bundle_header"];
@@ -51,16 +44,28 @@ async function compileAll(target, debug) {
     if (/every_?spec/i.test(name)) delete files[name];
     else if (target in importFixes) files[name] = importFixes[target](files[name], name);
   }
-  if (target === "python") files["__init__.py"] = '"""Parsers that `make gen` compiles from ksy/. Do not edit."""\n';
   return files;
 }
+
+async function filesFor(target, debug) {
+  if (target === "web-ide") return { "gpu_binary.ksy": oneFileSpec(), "zstd.js": zstdPaste() };
+  const files = await compileAll(target, debug);
+  if (target !== "python") return files;
+  // These make up generated/, which is committed.
+  const init = '"""Parsers that `make gen` compiles from ksy/. Do not edit."""\n';
+  return { ...files, "__init__.py": init, "web-ide/gpu_binary.ksy": oneFileSpec() };
+}
+
+// The compiler gives the place, then the advice and a link.
+const asOneLine = (warning) => warning.replace(/\s+/g, " ").replace(/ \(see .*/, "");
 
 try {
   const [target, folder, option] = process.argv.slice(2);
   if (!targets.includes(target)) {
     throw new Error(`unsupported TARGET "${target}"; choose one of ${targets.join(", ")}`);
   }
-  const files = await compileAll(target, option === "--debug");
+  const files = await filesFor(target, option === "--debug");
+  for (const warning of warnings) console.error(asOneLine(warning));
   fs.rmSync(folder, { recursive: true, force: true });
   for (const [name, text] of Object.entries(files)) {
     fs.mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });

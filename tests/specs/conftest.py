@@ -11,12 +11,16 @@ def release_parsers(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def walk(tmp_path_factory):
+def debug_parsers(tmp_path_factory):
+    return generate("javascript", tmp_path_factory.mktemp("debug"), "--debug")
+
+
+@pytest.fixture(scope="session")
+def walk(debug_parsers):
     """Takes (spec class, file, paths to select) and gives a report for each, from one Node process."""
-    parsers = generate("javascript", tmp_path_factory.mktemp("debug"), "--debug")
 
     def run(*jobs):
-        result = run_node(HERE / "walk.cjs", parsers, input=json.dumps(jobs, default=str))
+        result = run_node(HERE / "walk.cjs", debug_parsers, input=json.dumps(jobs, default=str))
         assert result.returncode == 0, result.stderr
         return json.loads(result.stdout)
 

@@ -65,7 +65,7 @@ def class_name(type_name):
 
 def run_node(*arguments, modules=(), **options):
     node = require(shutil.which("node"), "Node.js")
-    require((COMPILER / "node_modules/kaitai-struct").is_dir(), "the packages that `make gen` installs")
+    require((COMPILER / "node_modules/fzstd").is_dir(), "the packages that `make gen` installs")
     search_path = os.pathsep.join(map(str, [*modules, COMPILER / "node_modules"]))
     options = {"capture_output": True, "text": True, "timeout": 120} | options
     return subprocess.run(

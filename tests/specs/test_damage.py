@@ -9,6 +9,8 @@ from tests import build
 from tests.build import patched
 from tests.specs.node import FIXTURES
 
+pytestmark = pytest.mark.slow
+
 # Added to a size, this leaves what the JavaScript runtime reads unchanged.
 WRAP = 2**32
 

@@ -10,6 +10,8 @@ from tests import build
 from tests.corpus.files import corpus_path
 from tests.specs.node import FIXTURES, ROOT, run_node
 
+pytestmark = pytest.mark.slow
+
 EXAMPLE = ROOT / "docs/examples/list_kernels.cjs"
 # The example reads single files, not archives.
 READABLE = [

@@ -45,15 +45,21 @@ def test_code_object_parser_loads_no_container_parser():
     assert not {f"softgpu.generated.{name}" for name in containers} & set(loaded)
 
 
-def test_generated_folder_is_what_the_specs_give(tmp_path):
+@pytest.mark.slow
+def test_generated_folder_is_what_the_specs_give_with_no_new_warning(tmp_path):
     def contents(folder):
-        return {path.name: path.read_text() for path in folder.glob("*.py")}
+        return {path.name: path.read_text() for path in [*folder.glob("*.py"), *folder.glob("web-ide/*")]}
 
-    fresh, committed = contents(generate("python", tmp_path)), contents(ROOT / "generated")
+    result = run_node(COMPILER / "gen.js", "python", tmp_path)
+    warned = [line.partition(": warning: ")[0] for line in result.stderr.splitlines() if "warning" in line]
+    # One released name serves as a size and as two counts.
+    assert warned == ["msgpack_value: /instances/count/id"] * 3
+    fresh, committed = contents(tmp_path), contents(ROOT / "generated")
     stale = [name for name in fresh | committed if fresh.get(name) != committed.get(name)]
     assert stale == [], "run `make gen`"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("target", OTHER_TARGETS)
 def test_target_generates_a_file_for_each_spec(target, tmp_path):
     files = [path for path in generate(target, tmp_path).rglob("*") if path.is_file() and path.stat().st_size]
@@ -61,11 +67,12 @@ def test_target_generates_a_file_for_each_spec(target, tmp_path):
     assert {path.stem.lower().replace("_", "") for path in files} == {i.replace("_", "") for i in spec_ids}
 
 
+@pytest.mark.slow
 def test_unknown_target_is_refused_with_the_list_of_targets(tmp_path):
     result = run_node(COMPILER / "gen.js", "cobol", tmp_path)
     assert result.returncode == 1
     assert sorted(result.stderr.strip().partition("one of ")[2].split(", ")) == sorted(
-        [*OTHER_TARGETS, "python"]
+        [*OTHER_TARGETS, "python", "web-ide"]
     )
 
 

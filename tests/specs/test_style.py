@@ -37,11 +37,23 @@ UNNAMED = re.compile(
     r"\w+\.(check|data|\w*padding|reserved\d+)|msgpack_value\.\w+|pal_register\.\w+"
     r"|ar_member\.bsd_name|ar_long_name\.text|coff_strings_header\.total_size"
 )
-TYPE_KEYS = "meta doc doc-ref params seq instances types enums"
-FIELD_KEYS = (
-    "id -orig-id io pos value contents size size-eos terminator process type enum encoding"
-    " valid repeat repeat-expr repeat-until if doc doc-ref"
+# The orders of https://doc.kaitai.io/ksy_style_guide.html, version 0.11.
+META_KEYS = (
+    "id title application file-extension xref tags license ks-version imports encoding endian bit-endian"
 )
+TYPE_KEYS = "meta doc doc-ref to-string params seq instances types enums"
+FIELD_KEYS = (
+    "id -orig-id io pos value size size-eos type enum terminator include consume eos-error pad-right encoding"
+    " process valid contents repeat repeat-expr repeat-until if doc doc-ref"
+)
+# Each with the specs that must go with it.
+GALLERY_SPECS = {
+    "amdgpu_generation": set(),
+    "amdgpu_kernel_descriptor": set(),
+    "ccob_header": set(),
+    "hsa_code_object": {"amdgpu_generation", "amdgpu_kernel_descriptor"},
+    "offload_bundle_header": set(),
+}
 
 
 def reads_plain_data(field):
@@ -65,8 +77,8 @@ def test_meta_is_complete(spec_id):
     assert meta["title"] and spec["doc"]
     assert "doc-ref" in spec or spec_id in OUR_OWN_SPECS
     assert not {"ks-debug", "ks-opaque-types"} & meta.keys()
-    for key in ("imports", "xref", "file-extension"):
-        values = [meta[key]] if isinstance(meta.get(key), str) else list(meta.get(key, []))
+    for key in ("imports", "xref", "tags"):
+        values = list(meta.get(key, []))
         assert values == sorted(values), key
 
 
@@ -85,11 +97,17 @@ def test_imports_are_the_specs_in_use(spec_id):
     assert imports_of(spec_id) == used & set(SPEC_IDS) - {spec_id}
 
 
-def test_the_specs_for_the_gallery_stand_alone():
-    assert imports_of("amd_kernel_code") == {"amdgpu_kernel_descriptor"}
-    for spec_id in ("amd_kernel_code", "amdgpu_kernel_descriptor", "ccob_header", "offload_bundle_header"):
-        assert spec_id == "amd_kernel_code" or not imports_of(spec_id)
-        assert not re.search("_parent|_root|softgpu", (ROOT / f"ksy/{spec_id}.ksy").read_text()), spec_id
+@pytest.mark.parametrize("spec_id", GALLERY_SPECS)
+def test_a_spec_for_the_gallery_needs_nothing_else_of_this_project(spec_id):
+    text = (ROOT / f"ksy/{spec_id}.ksy").read_text()
+    assert imports_of(spec_id) == GALLERY_SPECS[spec_id]
+    assert set(re.findall(r"\w+", text)) & {"softgpu", *SPEC_IDS} <= GALLERY_SPECS.keys()
+    assert "application" in load_spec(spec_id)["meta"]
+
+
+def test_the_readme_has_a_row_for_each_spec():
+    rows = re.findall(r"^\| \[`(\w+)`\]\(\1\.ksy\) \|", (ROOT / "ksy/README.md").read_text(), re.MULTILINE)
+    assert sorted(rows) == SPEC_IDS
 
 
 def test_entry_points_take_no_parameters():
@@ -103,6 +121,7 @@ def test_type_names_are_unique_across_specs():
 
 @each_spec
 def test_keys_follow_the_style_guide_order(spec_id):
+    assert is_ordered(load_spec(spec_id)["meta"], META_KEYS)
     assert [name for name, body in types_of(spec_id).items() if not is_ordered(body, TYPE_KEYS)] == []
     assert [name for name, field in fields_of(spec_id) if not is_ordered(field, FIELD_KEYS)] == []
 

@@ -15,6 +15,8 @@ from tests import build
 from tests.oracle import as_text
 from tests.specs.node import FIXTURES, ROOT, SPEC_IDS, class_name, types_of
 
+pytestmark = pytest.mark.slow
+
 LLVM = json.loads((ROOT / "fixtures/llvm.json").read_text())
 CODE_OBJECTS = [name for name in LLVM["files"] if FIXTURES[name].parent.name == "amd-code-object"]
 GFX1201_OBJECT = FIXTURES["v6_gfx1201.hsaco"].read_bytes()
@@ -91,6 +93,20 @@ def test_kernels_and_descriptors_are_what_llvm_reads(walk):
             expected = reading["descriptors"].get(kernel, {})
             for directive, value in zip(directives, values, strict=True):
                 assert value == expected.get(directive, value), (name, kernel, directive)
+
+
+def test_a_kernels_code_is_the_function_that_llvm_finds(walk):
+    names = [name for name in CODE_OBJECTS if llvm_reading(name)["functions"]]
+    jobs = [("AmdgpuCodeObject", FIXTURES[name], ["kernels.*.name", "kernels.*.code"]) for name in names]
+    for name, report in zip(names, walk(*jobs), strict=True):
+        sizes = {kernel: len(code or []) for kernel, code in zip(*report["values"], strict=True)}
+        assert sizes == {kernel: size for kernel, (_, size) in llvm_reading(name)["functions"].items()}, name
+
+
+@pytest.mark.parametrize("name", ["v2_gfx906.hsaco", "v3_gfx906.hsaco"])
+def test_a_kernels_code_ends_with_s_endpgm(select, name):
+    (codes,) = select("AmdgpuCodeObject", FIXTURES[name].read_bytes(), "kernels.*.code")
+    assert {bytes(code[-4:]) for code in codes} == {struct.pack("<I", 0xBF810000)}
 
 
 def test_each_metadata_note_appears_once_with_llvms_keys(walk):
@@ -257,6 +273,8 @@ def test_images_run_through_every_section_and_skip_the_empty_ones(select):
     hint = "zstd. To expand it, run: softgpu-ksy extract FILE -o DIR"
     labels = ["empty", build.HIP + "gfx1201", hint, "gfx1201", "gfx942"]
     assert select("GpuBinary", data, "images.*.label") == [labels]
+    summaries = [f"bundle 2: {hint}", f"binary 0: gfx942, {len(GFX1201_OBJECT)} bytes"]
+    assert select("GpuBinary", data, "images.2.summary", "images.4.summary") == summaries
 
 
 def test_an_aotriton_pack_says_how_to_expand_it(select):
