@@ -7,10 +7,10 @@ from . import checked_range
 from . import amdgpu_notes
 from . import amdgpu_kernel_descriptor
 from . import amd_kernel_code
+from . import elf_object
 from . import search_probe
 from . import search_step
 from . import amdgpu_generation
-from . import elf_object
 from enum import IntEnum
 from . import msgpack_value
 

@@ -94,6 +94,7 @@ class ElfObject(KaitaiStruct):
         code = 2
         section = 3
         file = 4
+        common = 5
         amdgpu_hsa_kernel = 10
     def __init__(self, _io, _parent=None, _root=None):
         super(ElfObject, self).__init__(_io)

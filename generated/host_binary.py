@@ -6,12 +6,12 @@ from kaitaistruct import KaitaiStruct, KaitaiStream, BytesIO
 from . import checked_range
 from . import hip_fat_wrapper
 from . import device_image
+from . import elf_object
 from . import pe_coff
 from . import offload_binary
 from . import search_step
 from . import hip_fat_binary
 from . import msgpack_value
-from . import elf_object
 from enum import IntEnum
 
 

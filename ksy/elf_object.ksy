@@ -1084,6 +1084,9 @@ enums:
     4:
       id: file
       -orig-id: STT_FILE
+    5:
+      id: common
+      -orig-id: STT_COMMON
     10:
       id: amdgpu_hsa_kernel
       -orig-id: STT_AMDGPU_HSA_KERNEL

@@ -3916,6 +3916,9 @@ types:
         '4':
           id: file
           '-orig-id': STT_FILE
+        '5':
+          id: common
+          '-orig-id': STT_COMMON
         '10':
           id: amdgpu_hsa_kernel
           '-orig-id': STT_AMDGPU_HSA_KERNEL

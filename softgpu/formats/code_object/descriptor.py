@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from softgpu.formats.kaitai import stream_of
 from softgpu.generated.amdgpu_kernel_descriptor import AmdgpuKernelDescriptor
-from softgpu.model.image import Descriptor, Fields
+from softgpu.model.descriptor import Descriptor, Fields
 
 # tests/specs/test_one_truth.py holds these three to the specs.
 DESCRIPTOR_BYTES = 64
@@ -158,6 +158,7 @@ class DescriptorReader:
             kernarg_preload=registers.preload,
             reserved_bits_set=registers.reserved_bits_set or reserved_bytes_set,
             address=address,
+            raw=data,
         )
 
     def kernel_code(self, data: bytes, address: int) -> Descriptor:
@@ -188,4 +189,5 @@ class DescriptorReader:
             reserved_bits_set=registers.reserved_bits_set,
             amd_kernel_code=Fields({name: getattr(parsed, name) for name in _KERNEL_CODE_FIELDS}),
             address=address,
+            raw=data,
         )
