@@ -1,8 +1,9 @@
 """`check`: whether there is compatible code for a device."""
 
 import os
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import reduce
 from typing import Unpack
 
 from softgpu.analysis.check.inventory import Inventory, Surroundings
@@ -10,29 +11,41 @@ from softgpu.analysis.check.override import twins_of
 from softgpu.analysis.check.packages import Packages
 from softgpu.analysis.check.result import DeviceResult, Verdicts
 from softgpu.analysis.check.selection import Candidate, candidate_of
+from softgpu.analysis.check.table import InputResult, SupportRow, all_inputs, rows_of_inputs, rows_of_packages
 from softgpu.api.collectors import Collector, collect
-from softgpu.api.devices import resolve_devices
+from softgpu.api.devices import resolve_gpus
 from softgpu.api.keywords import checks_keywords
 from softgpu.api.options import Targets
 from softgpu.api.result import Result
-from softgpu.api.session import ReadingOptions, Session, Sources
+from softgpu.api.session import Outcome, ReadingOptions, Session, Sources
 from softgpu.core.errors import Location
 from softgpu.model.found import Fact, ImagePlace, PlainFile, Problem
 from softgpu.model.host import Host
 from softgpu.model.package import Archive
-from softgpu.reading.inputs import display_name
+from softgpu.reading.inputs import Source, display_name
 from softgpu.reading.request import HEADERS_ONLY, Request
-from softgpu.schemas.check import result_record
+from softgpu.schemas.check import input_record, result_record
 from softgpu.schemas.records import Record
 from softgpu.target.identity import Target
+from softgpu.target.names import Gpu
 
 _HEADERS = Request(kernels_for=HEADERS_ONLY)
 
 
 @dataclass(frozen=True)
 class CheckResult(Result):
+    """`results` has the answer for each device. `inputs` is empty unless each was judged by itself."""
+
     command = "check"
     results: tuple[DeviceResult, ...]
+    inputs: tuple[InputResult, ...] = ()
+    # What the user wrote for a device, where that is not its ID.
+    typed_names: Mapping[Target, list[str]] = field(default_factory=dict)
+
+    @property
+    def table(self) -> list[SupportRow]:
+        """A row for each package or input, with a cell for each of `results`."""
+        return rows_of_inputs(self.inputs) if self.inputs else rows_of_packages(self.results)
 
     @property
     def is_settled(self) -> bool:
@@ -43,7 +56,10 @@ class CheckResult(Result):
         return all(result.is_yes for result in self.results)
 
     def _body(self) -> Record:
-        return {"results": [result_record(result) for result in self.results]}
+        body: Record = {"results": [result_record(result) for result in self.results]}
+        if self.inputs:
+            body["inputs"] = [input_record(each) for each in self.inputs]
+        return body
 
 
 def _with(processors: frozenset[str] | None, more: Iterable[str]) -> frozenset[str] | None:
@@ -75,7 +91,11 @@ class InventoryCollector(Collector[Candidate]):
         self.summarize = candidate_of
         self._devices = tuple(devices)
         exclusions = session.reader.inputs.exclusions
-        surroundings = Surroundings(os.path.realpath, _size_of, lambda at: exclusions.reason(at) is not None)
+        surroundings = Surroundings(
+            real_path=os.path.realpath,
+            size_of=_size_of,
+            is_excluded=lambda location: exclusions.reason(location) is not None,
+        )
         self.inventory = Inventory(map(display_name, session.paths), surroundings)
 
     def widen(self, request: Request) -> Request:
@@ -100,12 +120,50 @@ def chosen_images(session: Session, devices: tuple[Target, ...]) -> frozenset[Lo
     return frozenset(image.location for device in devices for image in verdicts.check(device).chosen)
 
 
+def _typed_names(gpus: Iterable[Gpu]) -> dict[Target, list[str]]:
+    names: dict[Target, list[str]] = {}
+    for gpu in gpus:
+        if gpu.typed and gpu.typed.lower() != gpu.target.id and gpu.typed not in names.get(gpu.target, ()):
+            names.setdefault(gpu.target, []).append(gpu.typed)
+    return names
+
+
+def _check_together(session: Session, devices: tuple[Target, ...]) -> tuple[DeviceResult, ...]:
+    verdicts = _read(session, devices, _HEADERS._replace(is_verdict=True))
+    return tuple(map(verdicts.check, devices))
+
+
+def _check_each(
+    sources: Sequence[Source], devices: tuple[Target, ...], options: ReadingOptions
+) -> tuple[Outcome, tuple[InputResult, ...]]:
+    """Each source has a reading of its own, so that no link or reference can lead to another."""
+    outcomes, inputs = [], []
+    for source in sources:
+        session = Session([source], **options)
+        name = display_name(session.paths[0]) if session.paths else next(iter(session.reader.inputs)).name
+        inputs.append(InputResult(input=name, results=_check_together(session, devices)))
+        outcomes.append(session.outcome)
+    return reduce(Outcome.joined, outcomes), tuple(inputs)
+
+
 @checks_keywords
 def check(
-    *sources: Sources, devices: Targets, asic_revision: int | None = None, **options: Unpack[ReadingOptions]
+    *sources: Sources,
+    devices: Targets,
+    each: bool = False,
+    asic_revision: int | None = None,
+    **options: Unpack[ReadingOptions],
 ) -> CheckResult:
-    """Whether the sources have compatible code for each device, and if not, why."""
-    resolved = resolve_devices(devices, asic_revision)
+    """Whether the sources have compatible code for each device, and if not, why.
+
+    The sources count as one installation. With `each`, every one of them must pass by itself.
+    """
+    gpus = resolve_gpus(devices, asic_revision)
+    targets = tuple(dict.fromkeys(gpu.target for gpu in gpus))
     session = Session(sources, **options)
-    verdicts = _read(session, resolved, _HEADERS._replace(is_verdict=True))
-    return CheckResult(session.outcome, tuple(map(verdicts.check, resolved)))
+    if each and session.sources:
+        outcome, inputs = _check_each(session.sources, targets, options)
+        results = tuple(all_inputs(inputs, column) for column in range(len(targets)))
+        return CheckResult(outcome=outcome, results=results, inputs=inputs, typed_names=_typed_names(gpus))
+    results = _check_together(session, targets)
+    return CheckResult(outcome=session.outcome, results=results, typed_names=_typed_names(gpus))

@@ -5,9 +5,13 @@ import argparse
 from softgpu.api.check import check
 from softgpu.cli.console import Console
 from softgpu.cli.options import Parser, exit_status
-from softgpu.render.check import print_results
+from softgpu.render.check import print_check
 
-EXAMPLES = ("check package.whl --device gfx1201", 'check lib/ --device "$PYTORCH_ROCM_ARCH" --format json')
+EXAMPLES = (
+    "check package.whl --device gfx1201",
+    'check lib/ --device "$PYTORCH_ROCM_ARCH" --format json',
+    "check dist/*.whl --each --device MI300X,gfx1100 --format markdown",
+)
 
 
 def add_options(parser: Parser) -> None:
@@ -16,18 +20,30 @@ def add_options(parser: Parser) -> None:
     parser.add_argument(
         "--asic-revision", type=int, metavar="N", help="the devices' revision, where it matters"
     )
-    parser.add_format("text", "json")
+    parser.add_argument(
+        "--each", action="store_true", help="judge each input by itself, not all as one installation"
+    )
+    parser.add_format("text", "json", "markdown", "csv")
 
 
 def run(options: argparse.Namespace) -> int:
     with Console(options) as console:
         result = check(
-            options.inputs, devices=options.device, asic_revision=options.asic_revision, **console.reading
+            options.inputs,
+            devices=options.device,
+            each=options.each,
+            asic_revision=options.asic_revision,
+            **console.reading,
         )
     if options.format == "json":
         from softgpu.render.document import write_document
 
         write_document(result.to_dict())
+    elif options.format == "text":
+        print_check(result)
     else:
-        print_results(result.results)
+        from softgpu.render.check_table import print_csv, print_markdown
+
+        print_table = print_csv if options.format == "csv" else print_markdown
+        print_table(result)
     return exit_status(result.is_settled, result.ok)

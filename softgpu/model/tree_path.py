@@ -66,9 +66,11 @@ class TreePath(NamedTuple):
         """The folder that holds it. At the root of an archive, that is the archive."""
         if not self.in_archives:
             return TreePath(self.on_disk[:-1])
-        if len(self.inner_parts) <= 1:
-            return TreePath(self.on_disk, self.in_archives[:-1])
-        return self._with_inner_parts(self.inner_parts[:-1])
+        if len(self.inner_parts) > 1:
+            return self.with_inner_parts(self.inner_parts[:-1])
+        archive = TreePath(self.on_disk, self.in_archives[:-1])
+        # A member with no name is the archive under another form.
+        return archive if self.inner_parts else archive.parent
 
     @property
     def installed(self) -> "TreePath":
@@ -82,13 +84,13 @@ class TreePath(NamedTuple):
 
     def beside(self, relative: str) -> "TreePath":
         """Where a path such as `../lib/a.so` leads from this file's folder. It never leaves an archive."""
-        return self._with_inner_parts(_followed(self.inner_parts[:-1], relative))
+        return self.with_inner_parts(_followed(self.inner_parts[:-1], relative))
 
     def below(self, relative: str) -> "TreePath":
         """Where a path leads from this folder."""
-        return self._with_inner_parts(_followed(self.inner_parts, relative))
+        return self.with_inner_parts(_followed(self.inner_parts, relative))
 
-    def _with_inner_parts(self, parts: Parts) -> "TreePath":
+    def with_inner_parts(self, parts: Parts) -> "TreePath":
         if self.in_archives:
             return TreePath(self.on_disk, (*self.in_archives[:-1], parts))
         return TreePath(parts)
@@ -132,6 +134,11 @@ class Tree:
     def real_path_of(self, location: Location) -> TreePath:
         """The same, with every link on disk resolved."""
         return TreePath(_disk_parts(self._real_path(location.file)), _member_parts(location))
+
+    def without_links(self, path: TreePath) -> TreePath:
+        """The same, for a path on disk at which nothing was read."""
+        root = "" if os.name == "nt" else "/"
+        return path._replace(on_disk=_disk_parts(self._real_path(root + "/".join(path.on_disk))))
 
     def places_of(self, location: Location) -> list[TreePath]:
         """Each path that a program may know a file by once it is installed: with links and without."""

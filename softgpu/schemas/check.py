@@ -3,6 +3,7 @@
 from softgpu.analysis.check.demands import Gap
 from softgpu.analysis.check.result import DeviceResult, PackageVerdict
 from softgpu.analysis.check.selection import Coverage
+from softgpu.analysis.check.table import InputResult
 from softgpu.schemas.records import Record, location_record
 
 
@@ -12,6 +13,7 @@ def gap_record(gap: Gap) -> Record:
         "cause": gap.cause,
         "reason": gap.reason,
         "has": list(gap.has),
+        "stops": gap.stops,
     }
 
 
@@ -48,7 +50,19 @@ def result_record(result: DeviceResult) -> Record:
         "offload_arch": result.offload_arch,
         "override": override and {"processor": override.processor, "setting": str(override)},
         "optional": [part._asdict() for part in result.optional],
+        "unreadable": [
+            {"location": location_record(file.location), "exclude": file.exclude}
+            for file in result.unreadable
+        ],
         "remarks": [str(remark) for remark in result.remarks],
         "packages": [package_record(package) for package in result.packages],
         "bundles": [_bundle_record(coverage) for coverage in result.coverages],
     }
+
+
+def input_record(judged: InputResult) -> Record:
+    results = [
+        {"device": result.device.id, "verdict": result.verdict, "conditions": result.conditions}
+        for result in judged.results
+    ]
+    return {"input": judged.input, "results": results}

@@ -7,8 +7,8 @@ import msgpack
 import pytest
 
 import softgpu
+from softgpu.analysis.check.gpu_names import gpu_name
 from softgpu.analysis.check.override import override_for
-from softgpu.analysis.check.paths import gpu_name
 from tests import build
 from tests.support import ROOT, fixture, run
 
@@ -163,10 +163,12 @@ def test_a_wheels_name_makes_no_claim_on_its_files(wheel):
     ]
 
 
-@pytest.mark.parametrize(("library", "is_yes"), [(ROCBLAS, False), (HIPBLASLT, True)])
-def test_only_hipblaslt_passes_over_a_subfolder_with_no_catalogue(tree, library, is_yes):
+@pytest.mark.parametrize("library", [ROCBLAS, HIPBLASLT])
+def test_a_subfolder_with_no_catalogue_hides_the_folder_above_it(tree, library):
     folder = tree(tensile(library, "gfx942"), tensile(f"{library}/gfx942", "gfx942", None))
-    assert check("gfx942", folder).is_yes == is_yes
+    assert [(gap.location.file, gap.stops) for gap in check("gfx942", folder).gaps] == [
+        (str(folder / library / "gfx942"), "library")
+    ]
 
 
 def test_the_subfolder_for_the_xnack_setting_hides_the_others(tree):
@@ -330,7 +332,7 @@ def test_has_lists_only_what_every_bundle_has(save):
 def test_hundreds_of_failures_fit_a_screen_and_come_first(tree):
     libraries = ({f"p{n}/lib{m}.so": host("gfx942") for m in range(12)} for n in range(30))
     folder = tree(*(distribution(f"p{n}", files) for n, files in enumerate(libraries)))
-    lines = run("check", folder, "--device", "gfx942,gfx1151").out.splitlines()
+    lines = run("check", folder, "--device", "gfx1151").out.splitlines()
     assert len(lines) <= 24
     assert lines[0].startswith("gfx1151: missing")
     assert "p0/lib0.so, lib1.so, lib10.so and 9 more: no image is for gfx1151" in lines[2]

@@ -6,6 +6,7 @@ from softgpu.analysis.check.packages import Packages
 from softgpu.api.session import Session
 from softgpu.model.found import ReadImage
 from softgpu.model.package import Archive
+from softgpu.model.tree_path import Tree
 from softgpu.reading.request import HEADERS_ONLY, Request
 from tests import build
 from tests import build_packages as pack
@@ -18,8 +19,9 @@ REQUEST = Request(kernels_for=HEADERS_ONLY, wanted_files=(Packages.wanted_bytes,
 
 def survey(source):
     """The packages around each image, and all that were seen."""
-    packages, places = Packages(), []
-    for item in Session([source], "any").read(str, REQUEST):
+    session = Session([source], "any")
+    packages, places = Packages(Tree(session.paths)), []
+    for item in session.read(str, REQUEST):
         packages.add(item)
         places += [item.place.location] if isinstance(item, ReadImage) else []
     owners = [[package[:3] for package in packages.containing(place)] for place in places]

@@ -1,28 +1,30 @@
-"""The model behind every verdict: demands, and the three ways in which they combine.
+"""The terms in which every verdict is worked out.
 
-A program needs `every` one of its parts. A part may have alternatives, `one_of` which must be served in full.
-Code that the program picks from by itself is an `offer`: it asks nothing alone, but the offers within a host
-file, a kernel library or a package are `closed` by the demand that one of them serves.
+A *demand* is something that must have code for the device: a bundle, a file, a folder or a package. An
+`Assessment` says how well some demands are met, and assessments combine in three ways:
+
+- A program needs `every` one of its parts.
+- A part may have alternatives, `one_of` which must be served in full.
+- Code that the program picks from by itself is an `offer`, which asks nothing alone. The offers within a
+  host file, a kernel library or a package are `closed` by the demand that one of them serves.
 """
 
 from collections.abc import Iterable, Sequence
 from functools import reduce
-from itertools import chain, takewhile
 from typing import Literal, NamedTuple
 
-from softgpu.analysis.check.paths import parts_of
 from softgpu.analysis.check.selection import NO_MATCH, Cause, Coverage
 from softgpu.analysis.sizes import target_order
-from softgpu.core.errors import Location, cut
+from softgpu.core.brief import brief_repr
+from softgpu.core.errors import Location
 from softgpu.target.matching import MATCHES
 
 Verdict = Literal["native", "generic", "jit", "unknown", "partial", "missing", "no_device_code"]
-PREFERENCE: tuple[Verdict | None, ...] = (*MATCHES, "partial", "missing", "no_device_code", None)
-_LONGEST_FOLDER, _LONGEST_NAME = 100, 50
+# What fails for a gap in a kernel library: its start, or only the operations that need the part.
+Stops = Literal["library", "operations"]
 
-
-def _shared(paths: Sequence[list[str]]) -> list[str]:
-    return [parts[0] for parts in takewhile(lambda parts: len(set(parts)) == 1, zip(*paths, strict=False))]
+_BEST_FIRST: tuple[Verdict | None, ...] = (*MATCHES, "partial", "missing", "no_device_code", None)
+_REASONS_SHOWN = 3
 
 
 class Gap(NamedTuple):
@@ -40,48 +42,71 @@ class Gap(NamedTuple):
     owner: Location | None = None
     # The file or folder, at or above it, that may be done without.
     excused_with: Location | None = None
+    stops: Stops | None = None
+    # For a package or an input: which of its files were tried, since its other files may well serve.
+    loose_code: str | None = None
 
-    @property
-    def loose_code(self) -> str | None:
-        """For a package or an input: which of its files were tried, as its other files may well serve."""
-        files = list(dict.fromkeys(coverage.location.whole_file for coverage in self.coverages))
-        if self.location != self.owner or files in ([], [self.location]):
-            return None
-        paths = list(map(parts_of, files))
-        folder = _shared([path[:-1] for path in paths])
-        folder = folder[len(_shared([folder, parts_of(self.location)])) :]
-        place = f" in {cut('/'.join(folder), _LONGEST_FOLDER)}" if folder else ""
-        others = f" and {len(files) - 1:,} more" if len(files) > 1 else ""
-        return f"its loose code{place} ({cut(''.join(paths[0][-1:]), _LONGEST_NAME)}{others})"
+    def stopping(self, stops: Stops) -> "Gap":
+        """What could not be read may stop nothing."""
+        return self if self.cause == "unread" else self._replace(stops=stops)
+
+    def __repr__(self) -> str:
+        return brief_repr(self)
 
 
-class Outcome(NamedTuple):
-    """How demands are met, if all damage hides the `worst`, or the `best`. None if nothing is demanded."""
+class Ranks(NamedTuple):
+    """Indexes into `MATCHES`, or `NO_MATCH`. They differ where damage hides the answer."""
+
+    worst: int
+    best: int
+
+
+NO_OFFER = Ranks(worst=NO_MATCH, best=NO_MATCH)
+
+
+class Assessment(NamedTuple):
+    """How well some demands are met.
+
+    Damage could hide anything, so there are two verdicts: `worst` if it hides no code for the device, and
+    `best` if it hides all that is needed. Both are None if nothing is demanded.
+    """
 
     worst: Verdict | None = None
     best: Verdict | None = None
     gaps: Sequence[Gap] = ()
     # What the device loads.
     chosen: Sequence[Coverage] = ()
-    # Offers that no demand has closed yet.
+    # The offers that no demand has closed yet.
     offers: Sequence[Coverage] = ()
-    # The worst and best rank of the best offer so far, closed or not.
-    supply: tuple[int, int] = (NO_MATCH, NO_MATCH)
+    # Of all offers so far. A kernel library's code still serves its package once the library is closed.
+    best_offer: Ranks = NO_OFFER
     excused: Sequence[Gap] = ()
 
     @property
     def verdict(self) -> Verdict:
-        return (self.worst or "no_device_code") if self.worst == self.best else "unknown"
+        if self.worst != self.best:
+            return "unknown"
+        return self.worst or "no_device_code"
 
     @property
     def is_met(self) -> bool:
         return self.worst is None or self.worst in MATCHES
 
+    @property
+    def demands_anything(self) -> bool:
+        """Also true if all that it demands is excused."""
+        return self.worst is not None or bool(self.excused)
 
-NOTHING = Outcome()
+
+NOTHING = Assessment()
 
 
-def _verdict(rank: int) -> Verdict:
+def preference(verdict: Verdict | None) -> int:
+    """Lower is better."""
+    return _BEST_FIRST.index(verdict)
+
+
+def _verdict_of(rank: int) -> Verdict:
     return "missing" if rank == NO_MATCH else MATCHES[rank]
 
 
@@ -89,122 +114,165 @@ def _both(first: Verdict | None, second: Verdict | None) -> Verdict | None:
     if first is None or second is None or first == second:
         return first or second
     if first in MATCHES and second in MATCHES:
-        return max(first, second, key=PREFERENCE.index)
+        return max(first, second, key=preference)
     return "missing" if {first, second} == {"missing", "no_device_code"} else "partial"
 
 
-def unmet(gap: Gap, verdict: Verdict = "missing") -> Outcome:
-    return Outcome(verdict, "native" if gap.cause == "unread" else verdict, (gap,))
+def together(verdicts: Iterable[Verdict | None]) -> Verdict | None:
+    """The verdict of parts that are all needed."""
+    return reduce(_both, set(verdicts), None)
+
+
+def _best_of(offers: Sequence[Coverage] | Sequence[Ranks]) -> Ranks:
+    return Ranks(worst=min(offer.worst for offer in offers), best=min(offer.best for offer in offers))
 
 
 def _reasons(failing: Iterable[Coverage]) -> str:
-    return "; ".join(list(dict.fromkeys(coverage.reason or "" for coverage in failing))[:3])
+    distinct = list(dict.fromkeys(coverage.reason or "" for coverage in failing))
+    return "; ".join(distinct[:_REASONS_SHOWN])
 
 
-def _cause(failing: Sequence[Coverage]) -> Cause:
-    causes: tuple[Cause, ...] = ("absent", "unusable", "unread")
-    return next(cause for cause in causes if any(coverage.cause == cause for coverage in failing))
+def _main_cause(failing: Sequence[Coverage]) -> Cause:
+    causes = {coverage.cause for coverage in failing}
+    if "absent" in causes:
+        return "absent"
+    return "unusable" if "unusable" in causes else "unread"
 
 
 def _common_targets(coverages: Iterable[Coverage]) -> tuple[str, ...]:
-    """An ID without features also stands for each setting of them."""
+    """The targets that every group has. An ID without features also stands for each setting of them."""
     lists = {coverage.available for coverage in coverages}
-    candidates = {target for targets in lists for target in targets}
+    common = {target for targets in lists for target in targets}
     for targets in map(set, lists):
-        candidates = {id for id in candidates if id in targets or id.partition(":")[0] in targets}
-    return tuple(sorted(candidates, key=target_order))
+        common = {target for target in common if target in targets or target.partition(":")[0] in targets}
+    return tuple(sorted(common, key=target_order))
 
 
-def required(location: Location, coverages: Sequence[Coverage]) -> Outcome:
+def unmet(gap: Gap, verdict: Verdict = "missing") -> Assessment:
+    return Assessment(worst=verdict, best="native" if gap.cause == "unread" else verdict, gaps=[gap])
+
+
+def required(location: Location, coverages: Sequence[Coverage]) -> Assessment:
     """Each group of a file needs a match."""
-    worst = reduce(_both, {_verdict(coverage.worst) for coverage in coverages}, None)
-    best = reduce(_both, {_verdict(coverage.best) for coverage in coverages}, None)
-    chosen = [coverage for coverage in coverages if coverage.chosen]
-    if not (failing := tuple(coverage for coverage in coverages if not coverage.chosen)):
-        return Outcome(worst, best, (), chosen)
-    # Where the device's own code is what fails, the list of targets would read as a yes.
-    has = _common_targets(coverages) if all(coverage.cause == "absent" for coverage in failing) else ()
-    return Outcome(
-        worst, best, [Gap(location, _cause(failing), _reasons(failing), has, failing, len(coverages))], chosen
+    assessment = Assessment(
+        worst=together(_verdict_of(coverage.worst) for coverage in coverages),
+        best=together(_verdict_of(coverage.best) for coverage in coverages),
+        chosen=[coverage for coverage in coverages if coverage.chosen],
     )
+    failing = tuple(coverage for coverage in coverages if not coverage.chosen)
+    if not failing:
+        return assessment
+    # Where the device's own code is what fails, the list of targets would read as a yes.
+    is_absent = all(coverage.cause == "absent" for coverage in failing)
+    gap = Gap(
+        location,
+        cause=_main_cause(failing),
+        reason=_reasons(failing),
+        has=_common_targets(coverages) if is_absent else (),
+        coverages=failing,
+        bundles=len(coverages),
+    )
+    return assessment._replace(gaps=[gap])
 
 
-def offer(location: Location, coverages: Sequence[Coverage]) -> Outcome:
-    """A program that picks an object for its GPU cannot know that the loader will refuse it."""
+def offer(location: Location, coverages: Sequence[Coverage]) -> Assessment:
+    """Code that the program may pick from.
+
+    An object for the device that the loader refuses is a gap at once, because the program that picks it
+    cannot know that.
+    """
     if not coverages:
         return NOTHING
-    supply = min(coverage.worst for coverage in coverages), min(coverage.best for coverage in coverages)
-    chosen = [coverage for coverage in coverages if coverage.chosen]
-    if not (refused := tuple(coverage for coverage in coverages if coverage.is_refused)):
-        return Outcome(None, None, (), chosen, coverages, supply)
-    gap = Gap(location, "unusable", _reasons(refused), (), refused)
-    return Outcome("missing", "missing", [gap], chosen, coverages, supply)
+    assessment = Assessment(
+        chosen=[coverage for coverage in coverages if coverage.chosen],
+        offers=coverages,
+        best_offer=_best_of(coverages),
+    )
+    refused = tuple(coverage for coverage in coverages if coverage.is_refused)
+    if not refused:
+        return assessment
+    gap = Gap(location, cause="unusable", reason=_reasons(refused), coverages=refused)
+    return assessment._replace(worst="missing", best="missing", gaps=[gap])
 
 
-def every(outcomes: Sequence[Outcome]) -> Outcome:
-    if len(outcomes) <= 1:
-        return outcomes[0] if outcomes else NOTHING
-    worst, best, gaps, chosen, offers, supplies, excused = zip(*outcomes, strict=True)
-    return Outcome(
-        reduce(_both, set(worst)),
-        reduce(_both, set(best)),
-        list(chain.from_iterable(gaps)),
-        list(chain.from_iterable(chosen)),
-        list(chain.from_iterable(offers)),
-        (min(supply[0] for supply in supplies), min(supply[1] for supply in supplies)),
-        list(chain.from_iterable(excused)),
+def every(parts: Sequence[Assessment]) -> Assessment:
+    if len(parts) <= 1:
+        return parts[0] if parts else NOTHING
+    return Assessment(
+        worst=together(part.worst for part in parts),
+        best=together(part.best for part in parts),
+        gaps=[gap for part in parts for gap in part.gaps],
+        chosen=[coverage for part in parts for coverage in part.chosen],
+        offers=[coverage for part in parts for coverage in part.offers],
+        best_offer=_best_of([part.best_offer for part in parts]),
+        excused=[gap for part in parts for gap in part.excused],
     )
 
 
-def standing(outcome: Outcome) -> tuple[int, bool]:
-    """Lower is better. An offer that serves counts as a demand that is met."""
-    rank = outcome.supply[0]
-    verdict = _both(outcome.worst, MATCHES[rank] if outcome.offers and rank < NO_MATCH else None)
-    return PREFERENCE.index(verdict), bool(outcome.excused)
+def _merit(assessment: Assessment) -> int:
+    """Lower is better. An open offer that serves counts as a demand that is met."""
+    verdicts = [assessment.worst]
+    if assessment.offers and assessment.best_offer.worst < NO_MATCH:
+        verdicts.append(MATCHES[assessment.best_offer.worst])
+    return preference(together(verdicts))
 
 
-def serves_at_all(outcome: Outcome) -> bool:
-    return standing(outcome)[0] <= PREFERENCE.index("partial")
+def serves_at_all(assessment: Assessment) -> bool:
+    return _merit(assessment) <= preference("partial")
 
 
-def one_of(outcomes: Sequence[Outcome]) -> Outcome:
+def one_of(alternatives: Sequence[Assessment]) -> Assessment:
     """The best alternative. If none has anything for the device, all of them are at fault."""
-    if len(outcomes) == 1:
-        return outcomes[0]
-    winner = min(outcomes, key=standing)
+    if len(alternatives) == 1:
+        return alternatives[0]
+    winner = min(alternatives, key=lambda each: (_merit(each), bool(each.excused)))
     if not serves_at_all(winner):
-        winner = every(outcomes)
-    bests = [outcome.best for outcome in (winner, *outcomes) if outcome.best]
-    return winner._replace(best=min(bests, key=PREFERENCE.index)) if winner.worst else winner
+        winner = every(alternatives)
+    if winner.worst is None:
+        return winner
+    # Damage may hide the code that would make another alternative win.
+    return winner._replace(best=min((each.best for each in (winner, *alternatives)), key=preference))
 
 
-def _nearness(coverage: Coverage) -> int:
-    """Code that may be for the device explains a lack best, and code that is for no GPU worst."""
-    if coverage.cause == "absent":
-        return 1
-    return 2 if coverage.available or coverage.cause == "unread" else 0
+def _nearest(offers: Sequence[Coverage]) -> list[Coverage]:
+    """The offers that best explain why none serves.
+
+    Code that may be for the device comes first, then code for other GPUs, then code that is for no GPU.
+    """
+    failed = [c for c in offers if c.cause != "absent" and (c.available or c.cause == "unread")]
+    return failed or [c for c in offers if c.cause == "absent"] or list(offers)
 
 
-def closed(outcome: Outcome, location: Location, is_incomplete: bool = False) -> Outcome:
+def _is_explained(assessment: Assessment) -> bool:
+    """Whether a gap already names one of the offers."""
+    in_gaps = {coverage.location for gap in assessment.gaps for coverage in gap.coverages}
+    return any(coverage.location in in_gaps for coverage in assessment.offers)
+
+
+def closed(assessment: Assessment, location: Location, is_incomplete: bool = False) -> Assessment:
     """Adds the demand that one of the offers serves. `is_incomplete` says that damage may hide more."""
-    if not outcome.offers:
-        return outcome
-    worst, best = outcome.supply[0], 0 if is_incomplete else outcome.supply[1]
+    offers = assessment.offers
+    if not offers:
+        return assessment
+    worst = _verdict_of(assessment.best_offer.worst)
+    best = "native" if is_incomplete else _verdict_of(assessment.best_offer.best)
     gaps = []
-    told = (
-        {id(coverage) for gap in outcome.gaps for coverage in gap.coverages} if worst == NO_MATCH else set()
-    )
-    if worst == NO_MATCH and not any(id(coverage) in told for coverage in outcome.offers):
-        nearness = max(map(_nearness, outcome.offers))
-        nearest = [coverage for coverage in outcome.offers if _nearness(coverage) == nearness]
-        has = {target for c in outcome.offers if c.cause == "absent" for target in c.available}
-        cause = "unread" if best < NO_MATCH else _cause(nearest)
-        gaps = [Gap(location, cause, _reasons(nearest), tuple(sorted(has, key=target_order)), tuple(nearest))]
-    return every([outcome._replace(offers=()), Outcome(_verdict(worst), _verdict(best), gaps)])
+    if worst == "missing" and not _is_explained(assessment):
+        nearest = _nearest(offers)
+        has = {target for c in offers if c.cause == "absent" for target in c.available}
+        gap = Gap(
+            location,
+            cause=_main_cause(nearest) if best == "missing" else "unread",
+            reason=_reasons(nearest),
+            has=tuple(sorted(has, key=target_order)),
+            coverages=tuple(nearest),
+        )
+        gaps.append(gap)
+    return every([assessment._replace(offers=()), Assessment(worst=worst, best=best, gaps=gaps)])
 
 
-def excused(outcome: Outcome, location: Location) -> Outcome:
-    """The outcome of a part that the program can do without."""
-    if outcome.is_met:
-        return outcome
-    return Outcome(excused=[gap._replace(excused_with=location) for gap in outcome.gaps])
+def excused(assessment: Assessment, location: Location) -> Assessment:
+    """The assessment of a part that the program can do without."""
+    if assessment.is_met:
+        return assessment
+    return Assessment(excused=[gap._replace(excused_with=location) for gap in assessment.gaps])

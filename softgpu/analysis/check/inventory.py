@@ -1,37 +1,50 @@
 """Collects what one reading finds, file by file. Any command can feed it, and then ask about any device."""
 
+import os
 import re
-from collections.abc import Callable, Iterable
-from typing import Literal, NamedTuple
+from collections.abc import Callable, Iterable, Iterator
+from typing import Literal, NamedTuple, TypeGuard, get_args
 
-from softgpu.analysis.check import catalogues
-from softgpu.analysis.check.catalogues import Catalogues, is_catalogue
 from softgpu.analysis.check.loading import is_compiled_on_load
 from softgpu.analysis.check.packages import Packages
-from softgpu.analysis.check.paths import parts_of
 from softgpu.analysis.check.selection import Candidate, Group
+from softgpu.analysis.check.tensile import catalogues, names
+from softgpu.analysis.check.tensile.catalogues import Catalogue, CatalogueSearch
+from softgpu.analysis.check.tensile.libraries import LIBRARIES, TensileLibrary
 from softgpu.core.errors import Location
 from softgpu.model.found import Fact, ImagePlace, PlainFile, Problem
 from softgpu.model.host import Host, is_plain_data
 from softgpu.model.image import Bundle, External
 from softgpu.model.rocm import library_name
-from softgpu.target.identity import Target
+from softgpu.model.tree_path import Tree, TreePath, file_name
+from softgpu.target.identity import Target, declared_target
 
 _CODE_SUFFIXES = (".co", ".hsaco", ".aks2")
-# Their entries are different kernels, each loaded by itself.
+# The entries of a pack are different kernels, each loaded by itself. Those of other sets are alternatives.
 _PACKS = ("aks2", "kdb")
-# Any file makes a subfolder that rocBLAS takes.
-_IN_SUBFOLDER = re.compile(r"(?:^|/)rocblas/(?:[0-9.]+/)?library/gfx[^/]+/")
-# The host libraries that open a Tensile folder beside them.
+# In an archive, any file makes a subfolder that a Tensile library takes.
+_IN_TENSILE_SUBFOLDER = re.compile(rf"(?:^|/)(?:{'|'.join(LIBRARIES)})/(?:[0-9.]+/)?library/gfx[^/]+/")
+_PATH_END = 300
 TENSILE_HOSTS = ("rocblas", "hipblaslt")
 
-# How a program gets at a group: HIP registers it; it is data in a host file; it is a file or part of one;
-# it only helps a compiler, as a bitcode library or MIOpen's cache of kernels does.
-Role = Literal["registered", "data", "loose", "spare"]
-# Junk only has the name of a code object.
-Form = Literal[
-    "host", "object", "bundle", "pack", "kpack", "catalogue", "blank", "placeholder", "junk", "link"
+# How a program gets at a group of images.
+Role = Literal[
+    "registered",  # A host binary registers it with HIP.
+    "data",  # It is plain data in a host binary.
+    "loose",  # It is a file of its own, or part of one.
+    "spare",  # It only helps a compiler, as a bitcode library or MIOpen's cache of kernels does.
 ]
+# What kind of file holds loose code. One that fits several forms has the last of them.
+Form = Literal[
+    "other",  # It holds no loose code. Host binaries and catalogues are among these.
+    "junk",  # It only has the name of a code object.
+    "link",  # It is a link that was not followed.
+    "object",
+    "bundle",
+    "pack",
+    "kpack",
+]
+_FORMS: tuple[Form, ...] = get_args(Form)
 
 
 class Surroundings(NamedTuple):
@@ -40,61 +53,114 @@ class Surroundings(NamedTuple):
     real_path: Callable[[str], str]
     size_of: Callable[[str], int | None]
     is_excluded: Callable[[Location], bool]
+    # Whether the reading leaves a Tensile code object unopened, so that only its name tells its GPU.
+    is_unopened: Callable[[Location], bool] | None = None
+
+
+class KpackReference(NamedTuple):
+    """A bundle that was moved from a host binary into kpack archives."""
+
+    location: Location
+    external: External
 
 
 class File:
-    """What one file or member holds. `form` says what kind of loose code it is, or what else."""
+    """What one file or member holds."""
 
-    __slots__ = ("form", "groups", "has_data_bundle", "location", "parts", "references", "tensile_user")
-
-    def __init__(self, location: Location) -> None:
+    def __init__(self, location: Location, path: TreePath) -> None:
         self.location = location
-        self.form: Form = "host"
+        self.path = path
+        self.form: Form = "other"
         self.groups: dict[Role, list[Group]] = {}
-        self.references: list[tuple[Location, External]] = []
+        self.references: list[KpackReference] = []
         self.has_data_bundle = False
-        # What a lazy Tensile catalogue leads to.
-        self.parts: tuple[str, ...] = ()
-        # Which of `TENSILE_HOSTS` it is.
-        self.tensile_user: str | None = None
+        # Its damage leaves open whether it is a kpack archive.
+        self.may_be_kpack = False
+        self.catalogue: Catalogue | None = None
+        # Set for the host libraries that open a Tensile folder.
+        self.tensile_user: TensileLibrary | None = None
+        self.opens_tensile_mapping = False
 
     @property
     def is_host(self) -> bool:
         return bool(self.references) or "registered" in self.groups or "data" in self.groups
 
+    def candidates(self, role: Role) -> Iterator[Candidate]:
+        for group in self.groups.get(role, ()):
+            yield from group.candidates
 
-class _Open(NamedTuple):
-    """The bundle whose entries are arriving, and where the last one was."""
 
-    bundle: Bundle
-    group: Group
-    position: tuple[int, ...]
+def _is_set_of_alternatives(bundle: Bundle | None) -> TypeGuard[Bundle]:
+    return bundle is not None and bundle.packing.format not in _PACKS
+
+
+def _role_of(location: Location, bundle: Bundle | None, role_alone: Role) -> Role:
+    """`role_alone` holds for what is neither in a bundle nor in a host's data."""
+    if is_plain_data(location):
+        is_spare = role_alone == "spare" and not _is_set_of_alternatives(bundle)
+        return "spare" if is_spare else "data"
+    if bundle is None:
+        return role_alone
+    if bundle.packing.format == "kdb":
+        return "spare"
+    return "registered" if bundle.embedded else "loose"
+
+
+def _form_of(bundle: Bundle | None) -> Form:
+    if bundle is None:
+        return "object"
+    if bundle.packing.format == "kpack":
+        return "kpack"
+    return "pack" if bundle.packing.format in _PACKS else "bundle"
+
+
+def _as_entry(candidate: Candidate, place: ImagePlace) -> Candidate:
+    """In a bundle, the entry's ID selects an image, and not its header."""
+    assert place.bundle and place.label
+    packing, label = place.bundle.packing, place.label
+    is_jit = is_compiled_on_load(place.kind, packing)
+    return candidate._replace(
+        selected_by=label.target,
+        is_listed=candidate.is_listed and not label.obstacle,
+        is_compiled_on_load=is_jit,
+        is_bundle_entry=packing.format == "bundle",
+        obstacle=None if is_jit else candidate.obstacle or label.obstacle,
+        compressed_version=packing.compressed_version,
+    )
 
 
 class Inventory:
-    """`inputs` are the paths that were named."""
+    """The files of one reading. `inputs` are the paths that were named."""
 
     def __init__(self, inputs: Iterable[str], surroundings: Surroundings) -> None:
-        self.inputs, self.surroundings = tuple(inputs), surroundings
-        # The Tensile folder that a library is told to open in place of its own.
-        self.redirects: dict[str, str] = {}
-        self.packages = Packages()
+        self.inputs = tuple(inputs)
+        self.surroundings = surroundings
+        self.tree = Tree(self.inputs, surroundings.real_path)
+        self.packages = Packages(self.tree)
         self.files: dict[Location, File] = {}
-        # Unreadable parts that could be anything, and whether one that may be a kpack archive is among them.
+        # By a library's name, the Tensile folder that its variable tells it to open.
+        self.redirects: dict[str, str] = {}
+        # Unreadable parts that could be anything.
         self.hidden: list[Location] = []
-        self.may_hide_archive = False
+        # The files and members that hold those, or any other damage.
+        self.unreadable: dict[Location, None] = {}
+        # The files of HIP and ROCr themselves.
         self.runtimes: set[Location] = set()
         self.targets: set[Target | None] = set()
-        self._current: _Open | None = None
-        self._catalogues = Catalogues()
+        self._groups: dict[Bundle, Group] = {}
+        self._catalogues = CatalogueSearch()
 
     @staticmethod
     def wanted_bytes(path: str) -> int | None:
         """Of the files that hold no code, those whose presence matters."""
-        if is_catalogue(path):
-            return catalogues.wanted_bytes(path)
-        is_wanted = path.lower().endswith((*_CODE_SUFFIXES, ".kpack")) or _IN_SUBFOLDER.search(path[-300:])
-        return 0 if is_wanted else None
+        name = os.path.basename(path)
+        if names.is_catalogue(name):
+            return catalogues.wanted_bytes(name)
+        if name.lower().endswith((*_CODE_SUFFIXES, ".kpack")) or _IN_TENSILE_SUBFOLDER.search(
+            path[-_PATH_END:]
+        ):
+            return 0
+        return None
 
     def add(self, item: object) -> None:
         """Takes any item of the reading but an image, and passes over those that do not matter."""
@@ -104,36 +170,37 @@ class Inventory:
         elif isinstance(item, PlainFile):
             self._add_plain_file(item)
         elif isinstance(item, Fact) and isinstance(item.detail, Host):
-            if item.detail.is_runtime:
-                self.runtimes.add(item.location.whole_file)
-            elif (name := library_name("".join(parts_of(item.location)[-1:]))) in TENSILE_HOSTS:
-                self._file(item.location).tensile_user = name
+            self._add_host(item.location, item.detail)
 
     def add_image(self, place: ImagePlace, candidate: Candidate) -> None:
         """`candidate` is what `candidate_of` made of the image."""
-        location, label, bundle = place.location, place.label, place.bundle
         if place.external:
-            if place.external.kind == "kpack":
-                self._file(location).references.append((location, place.external))
-            elif not place.external.resolved:
-                self._hide(location)
+            self._add_external(place.location, place.external)
             return
-        if bundle and label and bundle.packing.format not in _PACKS:
-            if place.kind == "other" and not label.target:
-                return
-            is_jit = is_compiled_on_load(place.kind, bundle.packing)
-            candidate = candidate._replace(
-                selected_by=label.target,
-                is_listed=candidate.is_listed and not label.obstacle,
-                is_compiled_on_load=is_jit,
-                is_bundle_entry=bundle.packing.format == "bundle",
-                obstacle=None if is_jit else candidate.obstacle or label.obstacle,
-                compressed_version=bundle.packing.compressed_version,
-            )
-        elif bundle and place.kind == "other":
+        if place.label and _is_set_of_alternatives(place.bundle):
+            if place.kind == "other" and not place.label.target:
+                return  # It is for the host, or for another vendor's GPU.
+            candidate = _as_entry(candidate, place)
+        elif place.bundle and place.kind == "other":
             return
-        role: Role = "loose" if place.kind == "code_object" else "spare"
-        self._add(candidate._replace(location=location), bundle, role)
+        role_alone: Role = "loose" if place.kind == "code_object" else "spare"
+        self._add_candidate(candidate._replace(location=place.location), place.bundle, role_alone)
+
+    def _add_external(self, location: Location, external: External) -> None:
+        if external.kind == "kpack":
+            self._file(location).references.append(KpackReference(location, external))
+        elif not external.resolved:
+            self._hide(location)
+
+    def _add_host(self, location: Location, host: Host) -> None:
+        if host.is_runtime:
+            self.runtimes.add(location.whole_file)
+            return
+        library = LIBRARIES.get(library_name(file_name(location)) or "")
+        if library and library.search_paths:
+            file = self._file(location)
+            file.tensile_user = library
+            file.opens_tensile_mapping = getattr(host, "opens_tensile_mapping", False)
 
     def _add_problem(self, problem: Problem) -> None:
         location = problem.error.location
@@ -141,55 +208,56 @@ class Inventory:
         if problem.scope == "any" and not problem.bundle:
             self._hide(location)
             return
-        self.may_hide_archive |= problem.scope == "loose" and not problem.bundle
-        damage = Candidate(location, problem.label.target if problem.label else None, is_damaged=True)
-        self._add(damage, problem.bundle, "registered" if problem.scope == "host" else "loose")
+        if problem.scope == "loose" and not problem.bundle:
+            self._file(location).may_be_kpack = True
+        target = problem.label.target if problem.label else None
+        damage = Candidate(location=location, selected_by=target, is_damaged=True)
+        self._add_candidate(damage, problem.bundle, "registered" if problem.scope == "host" else "loose")
 
     def _hide(self, location: Location) -> None:
         self.hidden.append(location)
-        self.may_hide_archive = True
+        self.unreadable[location.whole_file] = None
 
     def _add_plain_file(self, plain: PlainFile) -> None:
         location = plain.location.whole_file
-        name = (location.path[-1].name or "") if location.path else location.file
+        name = file_name(location)
         is_code = name.lower().endswith(_CODE_SUFFIXES)
-        if plain.is_link and (is_code or is_catalogue(name) or name.lower().endswith(".kpack")):
+        is_unopened = self.surroundings.is_unopened
+        if plain.is_link and (is_code or names.is_catalogue(name) or name.lower().endswith(".kpack")):
             self._file(location).form = "link"
-        elif is_catalogue(name):
-            file = self._file(location)
-            file.form, file.parts = self._catalogues.search(name, plain.data)
+        elif names.is_catalogue(name):
+            self._file(location).catalogue = self._catalogues.search(name, plain.data)
+        elif is_code and is_unopened and is_unopened(location):
+            target = declared_target(names.processor_of_code(name) or "")
+            self._add_candidate(
+                Candidate(location=location, selected_by=target, loads_as=target), None, "loose"
+            )
         elif is_code:
             self._file(location).form = "junk"
-        elif _IN_SUBFOLDER.search(name[-300:]):
+        elif location.path and _IN_TENSILE_SUBFOLDER.search((location.path[-1].name or "")[-_PATH_END:]):
             self._file(location)
 
     def _file(self, location: Location) -> File:
         whole = location.whole_file
         if whole not in self.files:
-            self.files[whole] = File(whole)
+            self.files[whole] = File(whole, self.tree.path_of(whole))
         return self.files[whole]
 
-    def _add(self, candidate: Candidate, bundle: Bundle | None, role: Role) -> None:
-        """`role` holds for what is in no bundle."""
+    def _add_candidate(self, candidate: Candidate, bundle: Bundle | None, role_alone: Role) -> None:
         self.targets.update((candidate.selected_by, candidate.loads_as))
-        position = tuple(step.index for step in candidate.location.path)
-        last = self._current
-        # Two inputs may have one name, and then only the count of entries tells where a bundle ends.
-        if last and last.bundle == bundle and (candidate.is_damaged or position > last.position):
-            last.group.candidates.append(candidate)
-            self._current = last._replace(position=max(position, last.position))
+        if candidate.is_damaged:
+            self.unreadable[candidate.location.whole_file] = None
+        if bundle and (group := self._groups.get(bundle)):
+            group.candidates.append(candidate)
             return
-        file, packing = self._file(candidate.location), bundle.packing.format if bundle else None
-        is_set = bundle is not None and packing not in _PACKS
-        group = Group(bundle.location if bundle and is_set else candidate.location, [candidate])
-        self._current = _Open(bundle, group, position) if bundle and is_set else None
-        if is_plain_data(candidate.location):
-            role = "data" if is_set or role != "spare" else role
-            file.has_data_bundle |= is_set
-        elif bundle:
-            role = "spare" if packing == "kdb" else "registered" if bundle.embedded else "loose"
-        if role == "loose" and bundle:
-            file.form = "kpack" if packing == "kpack" else "bundle" if is_set else "pack"
-        elif role == "loose" and file.form == "host":
-            file.form = "object"
+        if _is_set_of_alternatives(bundle):
+            group = self._groups[bundle] = Group(location=bundle.location, candidates=[candidate])
+        else:
+            group = Group(location=candidate.location, candidates=[candidate])
+        file = self._file(candidate.location)
+        role = _role_of(candidate.location, bundle, role_alone)
         file.groups.setdefault(role, []).append(group)
+        if role == "loose":
+            file.form = max(file.form, _form_of(bundle), key=_FORMS.index)
+        elif role == "data" and _is_set_of_alternatives(bundle):
+            file.has_data_bundle = True

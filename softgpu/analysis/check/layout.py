@@ -2,190 +2,297 @@
 
 import os
 import re
+from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from functools import cached_property
 
-from softgpu.analysis.check.catalogues import is_catalogue
-from softgpu.analysis.check.inventory import File, Form, Inventory
-from softgpu.analysis.check.paths import GpuName, ancestor, gpu_name, parts_of
+from softgpu.analysis.check.gpu_names import GpuName, gpu_name
+from softgpu.analysis.check.inventory import File, Inventory
+from softgpu.analysis.check.tensile import names
+from softgpu.analysis.check.tensile.catalogues import Catalogue
+from softgpu.analysis.check.tensile.libraries import UNKNOWN_LIBRARY, TensileLibrary, user_of
 from softgpu.core.errors import Location
 from softgpu.model.package import Package
+from softgpu.model.tree_path import TreePath
 
+AOTRITON_FOLDER = "aotriton.images"
 # The parts of a longer path that lie above these count as one.
 _MOST_PARTS = 24
-AOTRITON_FOLDER = "aotriton.images"
-_TENSILE_CODE = re.compile(r"(?:TensileLibrary|Kernels\.so-000-).*\.(?:co|hsaco)")
-_TENSILE_USERS = ("rocblas", "hipblaslt", "hipsparselt")
+_TYPED_PART = re.compile(r"[^/\\]+" if os.sep == "\\" else "[^/]+")
+
+# Whether a file or member counts.
+FileChoice = Callable[[Location], bool]
+
+
+def _ancestor(location: Location, levels: int) -> Location:
+    """The folder or archive that is this many parts above a file, in the spelling of the file's location."""
+
+    def ends_of_parts(path: str) -> list[int]:
+        return [part.end() for part in _TYPED_PART.finditer(path) if part[0] != "."]
+
+    members = list(location.whole_file.path)
+    while members:
+        member = members.pop()
+        ends = ends_of_parts(member.name or "")
+        if levels < len(ends):
+            folder = member._replace(name=(member.name or "")[: ends[-1 - levels]])
+            return Location(location.file, (*members, folder))
+        levels -= len(ends)
+    return Location(os.path.normpath(os.path.join(location.file, *[".."] * levels)))
 
 
 class Node:
-    """A folder, an archive or a file. `forks` has its children, with those together that are alternatives."""
+    """A folder, an archive or a file. It lies `levels` above the file that first led to it."""
 
-    def __init__(self, name: str, below: Location, levels: int) -> None:
-        self.name, self.gpu = name, gpu_name(name)
-        self._below, self._levels = below, levels
+    def __init__(self, name: str, location_below: Location, path_below: TreePath, levels: int = 0) -> None:
+        self.name = name
+        self.gpu = gpu_name(name)
+        self._location_below = location_below
+        self._path_below = path_below
+        self._levels = levels
         self.children: dict[str, Node] = {}
+        # The children, with those together whose names differ only in a GPU.
         self.forks: list[list[Node]] = []
+        # More than one only if a path was read twice.
         self.files: list[File] = []
         self.units: list[Unit] = []
         # The innermost GPU name in its path, within the package.
         self.claim: GpuName | None = None
         self.has_loose_code = False
-        self.is_library = False
-        self.is_tensile_library = False
+        self.is_kernel_library = False
+        self.is_tensile_folder = False
 
     @cached_property
     def location(self) -> Location:
-        return ancestor(self._below, self._levels) if self._levels else self._below
+        return _ancestor(self._location_below, self._levels) if self._levels else self._location_below
 
     @cached_property
-    def tensile_user(self) -> str | None:
-        """Whose folder this is, if its path tells: `rocblas/library`, or Debian's `rocblas/5.1.0/library`."""
-        parts = (part.lower() for part in reversed(parts_of(self.location)[-3:]))
-        return next((part for part in parts if part in _TENSILE_USERS), None)
+    def path(self) -> TreePath:
+        path = self._path_below
+        for _ in range(self._levels):
+            path = path.parent
+        return path
 
-    @property
-    def is_tensile_code(self) -> bool:
-        return bool(self.files and self.gpu and self.gpu.selector and _TENSILE_CODE.fullmatch(self.name))
+    @cached_property
+    def tensile_user(self) -> TensileLibrary:
+        return user_of(self.path.parts)
+
+    @cached_property
+    def tensile_processor(self) -> str | None:
+        """For a Tensile code object, the processor in its name."""
+        return names.processor_of_code(self.name) if self.files and self.gpu else None
 
     @property
     def is_gpu_folder(self) -> bool:
         return bool(self.children and self.gpu and self.gpu.selector and self.gpu.is_whole_part)
 
-    @property
-    def is_package_of_packs(self) -> bool:
-        """AOTriton's packs serve a group of GPUs, so rocm-kpack gives them a wheel of their own."""
-        return bool(self.units) and all(unit.forms == {"pack"} for unit in self.units)
+    def walk(self) -> Iterator["Node"]:
+        """This node, and all that are below it."""
+        yield self
+        for fork in self.forks:
+            for child in fork:
+                yield from child.walk()
 
-    def descend(self, parts: list[str], location: Location, is_loose_code: bool = False) -> "Node":
-        """The node at the end of a path, which is made if need be."""
+    def descend(self, parts: Sequence[str], location: Location, path: TreePath) -> list["Node"]:
+        """The nodes on the way down to a file or package, which are made if need be."""
         if len(parts) > _MOST_PARTS:
             parts = ["/".join(parts[: 1 - _MOST_PARTS]), *parts[1 - _MOST_PARTS :]]
-        node = self
+        way = [self]
         for depth, part in enumerate(parts, 1):
-            if part not in node.children:
-                node.children[part] = Node(part, location, len(parts) - depth)
-            node = node.children[part]
-            node.has_loose_code |= is_loose_code
-        return node
+            children = way[-1].children
+            if part not in children:
+                children[part] = Node(part, location, path, levels=len(parts) - depth)
+            way.append(children[part])
+        return way
 
     def settle(self, claim: GpuName | None = None, is_in_library: bool = False) -> None:
-        """The outermost folder with GPU names is a kernel library. So are the known ones, anywhere."""
-        self.claim, children = claim, self.children.values()
-        has_names = any(child.gpu and child.has_loose_code for child in children)
-        self.is_library = (has_names and not is_in_library) or self.name == AOTRITON_FOLDER
+        """Works out the claims, forks and kernel libraries below this node, once all files are there."""
+        self.claim = claim
+        children = self.children.values()
+        has_gpu_names = any(child.gpu and child.has_loose_code for child in children)
+        # The outermost folder with GPU names is a kernel library. So are the known ones, anywhere.
+        self.is_kernel_library = (has_gpu_names and not is_in_library) or self.name == AOTRITON_FOLDER
         forks: dict[str, list[Node]] = {}
         for child in children:
-            child.settle(child.gpu or claim, is_in_library or has_names)
+            child.settle(child.gpu or claim, is_in_library or has_gpu_names)
             forks.setdefault(child.gpu.stem if child.gpu else child.name, []).append(child)
         self.forks = list(forks.values())
-        self.is_tensile_library = any(child.is_tensile_code and child.has_loose_code for child in children)
-        for child in children:
-            if child.is_gpu_folder and child.is_tensile_library:
-                child.is_tensile_library, self.is_tensile_library = False, True
-        # A known folder is one even if all its Tensile code is gone.
-        if self.name == "library" and self.tensile_user:
-            self.is_tensile_library |= any(child.gpu and child.gpu.selector for child in children)
+        self._settle_tensile()
+
+    def _settle_tensile(self) -> None:
+        for child in self.children.values():
+            if child.tensile_processor and child.has_loose_code:
+                self.is_tensile_folder = True
+            elif child.is_gpu_folder and child.is_tensile_folder:
+                # A subfolder for one GPU is part of the folder above it.
+                child.is_tensile_folder = False
+                self.is_tensile_folder = True
+            elif child.gpu and child.gpu.selector and self.name == "library":
+                # A known folder is one even if all its Tensile code is gone.
+                self.is_tensile_folder |= self.tensile_user is not UNKNOWN_LIBRARY
 
 
 class Unit:
     """What gets a verdict of its own: a package, or else the input that some files were found in."""
 
-    def __init__(self, location: Location, package: Package | None, is_named: bool) -> None:
-        self.location, self.package, self.is_named = location, package, is_named
-        self.parts = parts_of(location)
-        self.root = Node(self.parts[-1] if self.parts else "", location, 0)
+    def __init__(self, location: Location, path: TreePath, package: Package | None, is_named: bool) -> None:
+        self.location = location
+        self.path = path
+        self.package = package
+        # True for a package that the user named, which must then hold device code.
+        self.is_named = is_named
+        self.root = Node(path.name, location, path)
+        self.files: list[File] = []
         self.hidden: list[Location] = []
-        self.forms: set[Form] = set()
+        # Whether another unit's path differs from this one's only in a GPU's name.
+        self.has_alternatives = False
+
+    @property
+    def holds_only_packs(self) -> bool:
+        return {file.form for file in self.files} == {"pack"}
+
+    def parts_within(self, path: TreePath) -> tuple[str, ...]:
+        """An installed package's own path is that of its metadata, which lies beside its files."""
+        parts = path.parts
+        shared = os.path.commonprefix([parts, self.path.parts])  # noqa: RUF071  Of whole parts.
+        return parts[len(shared) :]
 
     def add(self, file: File) -> None:
-        self.forms.add(file.form)
-        parts = parts_of(file.location)
-        # An installed package's location is its metadata, which lies beside its files.
-        pairs = enumerate(zip(parts, self.parts, strict=False))
-        shared = next((n for n, (part, own) in pairs if part != own), len(self.parts))
-        is_loose_code = file.form in ("object", "bundle", "pack")
-        self.root.descend(parts[shared:], file.location, is_loose_code).files.append(file)
+        self.files.append(file)
+        way = self.root.descend(self.parts_within(file.path), file.location, file.path)
+        way[-1].files.append(file)
+        if file.form in ("object", "bundle", "pack"):
+            for node in way:
+                node.has_loose_code = True
 
 
 class Layout:
-    """`root` is a tree of the units, so that those whose paths differ only in a GPU are alternatives."""
+    """The units of an inventory, or of `only` some of its files.
 
-    def __init__(self, inventory: Inventory) -> None:
+    `root` is a tree of the units, in which those whose paths differ only in a GPU are alternatives.
+    """
+
+    def __init__(self, inventory: Inventory, only: FileChoice | None = None) -> None:
+        counts = only or (lambda location: True)
         self.inventory = inventory
-        self._inputs = {tuple(parts_of(Location(name))): Location(name) for name in inventory.inputs}
-        self._units: dict[Location, Unit] = {}
-        files = self.files = _counted_files(inventory)
-        owners = [self._package_of(file.location) for file in files]
-        # A file that was copied into a package's kernel library belongs to that library.
-        folders = {_folder(f.location): p for f, p in zip(files, owners, strict=True) if p and p.is_installed}
-        for file, package in zip(files, owners, strict=True):
-            if package is None and file.form != "host":
-                package = folders.get(_folder(file.location))
-            self._unit(file.location, package).add(file)
-        for location in inventory.hidden:
-            self._unit(location, self._package_of(location)).hidden.append(location)
-        # The inputs that have more than spare code, or may have, perhaps in a package that they hold.
-        self.inputs_with_code = {location.file for location in inventory.hidden} | {
-            file.location.file for file in files if file.is_host or "loose" in file.groups
+        self._tree = inventory.tree
+        self._inputs = {self._tree.path_of(Location(name)).on_disk: name for name in inventory.inputs}
+        self._units: dict[TreePath, Unit] = {}
+        # The runtime's own objects serve no program.
+        files = [file for file in inventory.files.values() if file.location not in inventory.runtimes]
+        self.files = [file for file in _with_links_resolved(files, inventory) if counts(file.location)]
+        hidden = [location for location in inventory.hidden if counts(location.whole_file)]
+        self.may_hide_kpack = bool(hidden) or any(file.may_be_kpack for file in self.files)
+        # The files on disk that have more than spare code, or may have, perhaps in a package that they hold.
+        self.inputs_with_code = {location.file for location in hidden} | {
+            file.location.file for file in self.files if file.is_host or "loose" in file.groups
         }
+
+        self._add_files()
+        for location in hidden:
+            self._unit(location, self._package_of(location)).hidden.append(location)
         for package in inventory.packages:
-            if self.is_named(package.location):
+            if self._is_named_package(package) and counts(package.location):
                 self._unit(package.location, package)
         self.units = list(self._units.values())
-        self.root = Node("", Location("."), 0)
-        for unit in self.units:
-            unit.root.settle()
-            self.root.descend(unit.parts, unit.location).units.append(unit)
-        self.root.settle()
+        self.root = _tree_of(self.units)
 
-    def is_named(self, location: Location) -> bool:
-        return not location.path and self._input_of(location) == Location(location.file)
+    def is_named(self, path: TreePath) -> bool:
+        """Whether this is an input itself, and not something that was found in one."""
+        return not path.is_packed and self._input_above(path) is None
 
-    def _input_of(self, location: Location) -> Location:
-        parts = tuple(parts_of(Location(location.file)))
-        if parts not in self._inputs:
-            for length in range(len(parts) - 1, -1, -1):
-                if parts[:length] in self._inputs:
-                    return self._inputs[parts[:length]]
-        return Location(location.file)
+    def _input_above(self, path: TreePath) -> str | None:
+        """The innermost named folder around a file on disk. None if the file was named."""
+        if path.on_disk in self._inputs:
+            return None
+        for length in reversed(range(len(path.on_disk))):
+            if path.on_disk[:length] in self._inputs:
+                return self._inputs[path.on_disk[:length]]
+        return None
+
+    def _is_named_package(self, package: Package) -> bool:
+        return self.is_named(self._tree.path_of(package.location))
 
     def _package_of(self, location: Location) -> Package | None:
         """An archive without a name is a folder, unless the user named it."""
-        packages = self.inventory.packages.containing(location)
-        return next((p for p in packages if p.name or self.is_named(p.location)), None)
+        for package in self.inventory.packages.containing(location):
+            if package.name or self._is_named_package(package):
+                return package
+        return None
+
+    def _add_files(self) -> None:
+        """Loose code that was copied into an installed package's folder belongs to that package."""
+        owners = {file: self._package_of(file.location) for file in self.files}
+        installed = {
+            _library_folder(file.path): package
+            for file, package in owners.items()
+            if package and package.is_installed
+        }
+        for file, package in owners.items():
+            if package is None and installed and (file.form != "other" or file.catalogue):
+                package = installed.get(_library_folder(file.path))
+            self._unit(file.location, package).add(file)
 
     def _unit(self, location: Location, package: Package | None) -> Unit:
-        place = package.location if package else self._input_of(location)
-        if place not in self._units:
-            self._units[place] = Unit(place, package, package is not None and self.is_named(place))
-        return self._units[place]
+        if package:
+            place = package.location
+        else:
+            place = Location(self._input_above(self._tree.path_of(location)) or location.file)
+        path = self._tree.path_of(place)
+        if path not in self._units:
+            self._units[path] = Unit(
+                place, path, package, is_named=package is not None and self.is_named(path)
+            )
+        return self._units[path]
 
 
-def _counted_files(inventory: Inventory) -> list[File]:
-    """The runtime's own objects serve no program. A link to a file that was read stands for that file."""
-    files = [file for file in inventory.files.values() if file.location not in inventory.runtimes]
-    if not any(file.form == "link" and not file.location.path for file in files):
+def _tree_of(units: Sequence[Unit]) -> Node:
+    root = Node("", Location("."), TreePath(()))
+    for unit in units:
+        unit.root.settle()
+        root.descend(unit.path.parts, unit.location, unit.path)[-1].units.append(unit)
+    root.settle()
+    _mark_alternatives(root, is_alternative=False)
+    return root
+
+
+def _mark_alternatives(node: Node, is_alternative: bool) -> None:
+    for unit in node.units:
+        unit.has_alternatives = is_alternative
+    for fork in node.forks:
+        for child in fork:
+            _mark_alternatives(child, is_alternative or len(fork) > 1)
+
+
+def _library_folder(file: TreePath) -> TreePath:
+    """The folder of a file. A subfolder for one GPU counts as the folder that holds it."""
+    folder = file.parent
+    gpu = gpu_name(folder.name)
+    return folder.parent if gpu and gpu.is_whole_part else folder
+
+
+def _with_links_resolved(files: list[File], inventory: Inventory) -> list[File]:
+    """A link on disk to a file that was read stands for that file."""
+    on_disk = [file for file in files if not file.path.is_packed]
+    links = [file for file in on_disk if file.form == "link"]
+    if not links:
         return files
-    real_path, size_of, _ = inventory.surroundings
-    roots = tuple(os.path.join(real_path(name), "") for name in inventory.inputs)
-    real_paths = {file: real_path(file.location.file) for file in files if not file.location.path}
-    targets = {path: file for file, path in real_paths.items() if file.form not in ("link", "host")}
-    for number, file in enumerate(files):
-        if file.form != "link" or not (path := real_paths.get(file)):
-            continue
-        if target := targets.get(path):
-            files[number] = copy(target)
-            files[number].location = file.location
-        elif is_catalogue(file.location.file) and path.startswith(roots) and size_of(path) is not None:
+    real_path, size_of = inventory.surroundings.real_path, inventory.surroundings.size_of
+    inputs = tuple(os.path.join(real_path(name), "") for name in inventory.inputs)
+    read = {
+        real_path(file.location.file): file
+        for file in on_disk
+        if file.form not in ("link", "other") or file.catalogue
+    }
+    resolved = {}
+    for link in links:
+        target = real_path(link.location.file)
+        if target in read:
+            resolved[link] = copy(read[target])
+            resolved[link].location = link.location
+            resolved[link].path = link.path
+        elif names.is_catalogue(link.path.name) and target.startswith(inputs) and size_of(target) is not None:
             # It was read under a name that says nothing, as in a store of files by their hashes.
-            files[number] = File(file.location)
-            files[number].form = "catalogue" if size_of(path) else "placeholder"
-    return files
-
-
-def _folder(location: Location) -> tuple[str, ...]:
-    """A subfolder for one GPU counts as the folder that holds it."""
-    parts = parts_of(location)[:-1]
-    name = gpu_name(parts[-1]) if parts else None
-    return tuple(parts[:-1] if name and name.is_whole_part else parts)
+            resolved[link] = File(link.location, link.path)
+            resolved[link].catalogue = Catalogue(kind="ordinary" if size_of(target) else "placeholder")
+    return [resolved.get(file, file) for file in files]

@@ -14,13 +14,11 @@ from typing import Any
 from softgpu.core.errors import Location, cut
 from softgpu.model.found import Fact, PlainFile
 from softgpu.model.package import Archive, Package, PackageKind
-
-# A file, then the names of the members that lead down from it.
-_Path = tuple[str, ...]
+from softgpu.model.tree_path import Tree, TreePath
 
 _METADATA = re.compile(
-    r"(?:^|/)(?:(?P<dist>[^/]+\.dist-info)/(?:METADATA|RECORD)|conda-meta/[^/]+\.json)$"
-    r"|^(?:info/index\.json|control)$"
+    r"(?:^|/)(?:[^/]+\.dist-info/(?:METADATA|RECORD)|conda-meta/[^/]+\.json)$"
+    r"|^(?:\./|/)*(?:info/index\.json|control)$"
 )
 _LARGEST_FILE_BYTES = 16 << 20
 _HEADER_BYTES = 1 << 16
@@ -29,15 +27,6 @@ _MOST_LISTED_FILES = 2_000_000
 _MOST_PACKAGES = 100_000
 _LONGEST_PATH = 1024
 _SOURCE_SUFFIXES = (".py", ".pyc", ".pyi", ".h", ".hpp")
-
-
-def _normal(path: str) -> str:
-    return posixpath.normpath(path.replace(os.sep, "/"))
-
-
-def _path_of(location: Location) -> _Path:
-    names = (step.name or "" for step in location.path if step.kind == "member")
-    return tuple(map(_normal, (location.file, *names)))
 
 
 def _field(data: bytes, key: str) -> str | None:
@@ -54,9 +43,20 @@ def _json_object(data: bytes) -> dict[str, Any]:
     return {}
 
 
-def _conda_identity(document: dict[str, Any]) -> tuple[str | None, str | None]:
-    name, version = (document.get(key) for key in ("name", "version"))
-    return cut(name) if isinstance(name, str) else None, cut(version) if isinstance(version, str) else None
+def _text(document: dict[str, Any], key: str) -> str | None:
+    value = document.get(key)
+    return cut(value) if isinstance(value, str) else None
+
+
+def _archive_around(location: Location, levels: int = 1) -> Location:
+    return Location(location.file, location.path[:-levels])
+
+
+def _folder_of(location: Location) -> Location:
+    if not location.path:
+        return Location(os.path.dirname(location.file))
+    *outer, member = location.path
+    return Location(location.file, (*outer, member._replace(name=posixpath.dirname(member.name or ""))))
 
 
 def _recorded(data: bytes) -> Iterator[str]:
@@ -71,37 +71,44 @@ class Packages:
     The reading must ask for `Packages.wanted_bytes` among its files, and for `Archive` among its facts.
     """
 
-    def __init__(self) -> None:
-        self._archives: dict[_Path, Package] = {}
-        self._installed: dict[_Path, Package] = {}
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+        self._archives: dict[TreePath, Package] = {}
+        # By their dist-info folders and conda-meta files.
+        self._installed: dict[TreePath, Package] = {}
         # For each archive, the dist-info folders at its top. A wheel has one.
-        self._top_folders: dict[_Path, set[_Path]] = {}
-        # By the hash of a file's path, which is much smaller. conda and pip may both list a file.
-        self._owners: dict[PackageKind, dict[int, _Path]] = {"wheel": {}, "conda": {}}
+        self._top_folders: dict[TreePath, set[TreePath]] = {}
+        # The installed package that lists a file, by the hash of that file's path, which is much smaller
+        # than the path. conda and pip may both list a file.
+        self._owners: dict[PackageKind, dict[int, TreePath]] = {"wheel": {}, "conda": {}}
         self._listed = 0
 
     @staticmethod
     def wanted_bytes(path: str) -> int | None:
         if not path.endswith(("METADATA", "RECORD", ".json", "control")):
             return None
-        return _LARGEST_FILE_BYTES if _METADATA.search(_normal(path)[-_LONGEST_PATH:]) else None
+        return _LARGEST_FILE_BYTES if _METADATA.search(path[-_LONGEST_PATH:].replace(os.sep, "/")) else None
 
     def add(self, item: object) -> None:
         """Passes over items that say nothing of a package."""
         if isinstance(item, Fact) and isinstance(item.detail, Archive):
             if not item.location.path or (item.detail.name and self._has_room(item.location)):
-                self._name_archive(item.location, *item.detail)
+                self._name_archive(item.location, item.detail)
         elif isinstance(item, PlainFile) and item.data is not None and self._has_room(item.location):
             self._add_file(item.location.whole_file, item.data)
 
     def containing(self, location: Location) -> list[Package]:
         """Innermost first, as in: a wheel that is installed in a container image, then the image."""
-        path, found = _path_of(location), []
-        for depth in range(len(path), 0, -1):
-            if path[:depth] in self._archives:
-                found.append(self._archive(path[:depth]))
-            owners = (owners.get(hash(path[:depth])) for owners in self._owners.values())
-            found += [self._installed[key] for key in owners if key and not self._is_whole_archive(key)]
+        path = self._tree.path_of(location)
+        found = []
+        for depth in reversed(range(len(path.in_archives) + 1)):
+            file = TreePath(path.on_disk, path.in_archives[:depth])
+            if file in self._archives:
+                found.append(self._archive(file))
+            for owners in self._owners.values():
+                metadata = owners.get(hash(file))
+                if metadata and not self._is_of_a_wheel_file(metadata):
+                    found.append(self._installed[metadata])
         return found
 
     def of(self, location: Location) -> Package | None:
@@ -110,73 +117,91 @@ class Packages:
     def __iter__(self) -> Iterator[Package]:
         """Every package, with device code or without. An archive with no name counts only as a file."""
         yield from map(self._archive, self._archives)
-        yield from (package for key, package in self._installed.items() if not self._is_whole_archive(key))
+        for metadata, package in self._installed.items():
+            if not self._is_of_a_wheel_file(metadata):
+                yield package
 
     def _has_room(self, location: Location) -> bool:
         count = len(self._archives) + len(self._installed)
         return count < _MOST_PACKAGES and len(str(location)) <= _LONGEST_PATH
 
-    def _is_whole_archive(self, folder: _Path) -> bool:
-        return self._top_folders.get(folder[:-1]) == {folder} and self._archives[folder[:-1]].kind == "zip"
+    def _is_of_a_wheel_file(self, metadata: TreePath) -> bool:
+        """A zip with one dist-info folder at its top is that wheel, and owns all that it holds."""
+        archive = metadata.parent
+        return self._top_folders.get(archive) == {metadata} and self._archives[archive].kind == "zip"
 
-    def _archive(self, path: _Path) -> Package:
-        archive, folder = self._archives[path], next(iter(self._top_folders.get(path, ())), None)
-        if folder and self._is_whole_archive(folder):
-            return self._installed[folder]._replace(location=archive.location, is_installed=False)
+    def _archive(self, path: TreePath) -> Package:
+        archive = self._archives[path]
+        metadata = next(iter(self._top_folders.get(path, ())), None)
+        if metadata and self._is_of_a_wheel_file(metadata):
+            return self._installed[metadata]._replace(location=archive.location, is_installed=False)
         return archive
 
-    def _name_archive(
-        self, location: Location, kind: PackageKind, name: str | None, version: str | None
-    ) -> None:
-        self._archives[_path_of(location)] = Package(kind, name, version, location.whole_file)
+    def _name_archive(self, location: Location, archive: Archive) -> None:
+        self._archives[self._tree.path_of(location)] = Package(
+            kind=archive.kind, name=archive.name, version=archive.version, location=location.whole_file
+        )
 
     def _add_file(self, location: Location, data: bytes) -> None:
-        path = _path_of(location)
-        if not (match := _METADATA.search(path[-1])):
-            return
-        holder = path[-2] if len(path) > 2 else ""
-        if match["dist"]:
+        path = self._tree.path_of(location)
+        # A deb and a .conda keep their metadata in a tar inside the package.
+        inner_tar = TreePath(path.on_disk, path.in_archives[:-1]).name if len(path.in_archives) > 1 else ""
+        if path.name in ("METADATA", "RECORD") and path.parent.name.endswith(".dist-info"):
             self._add_dist_info(location, path, data)
-        elif path[-1] == "control":
-            if holder.startswith("control.tar"):
-                deb = Location(location.file, location.path[:-2])
-                self._name_archive(deb, "deb", _field(data, "Package"), _field(data, "Version"))
-        elif not (identity := _conda_identity(document := _json_object(data)))[0]:
-            return
-        elif path[-1] != "info/index.json":
-            self._installed[path] = Package("conda", *identity, location, is_installed=True)
-            files = document.get("files")
-            self._own(path, "../..", files if isinstance(files, list) else ())
-        elif location.path:
-            levels = 2 if holder.startswith("info-") else 1
-            self._name_archive(Location(location.file, location.path[:-levels]), "conda", *identity)
-
-    def _add_dist_info(self, location: Location, path: _Path, data: bytes) -> None:
-        folder, leaf = posixpath.split(path[-1])
-        key = (*path[:-1], folder)
-        if key not in self._installed:
-            name, _, version = posixpath.basename(folder).removesuffix(".dist-info").partition("-")
-            if location.path:
-                place = Location(
-                    location.file, (*location.path[:-1], location.path[-1]._replace(name=folder))
+        elif path.name.endswith(".json") and path.parent.name == "conda-meta":
+            self._add_conda_record(location, path, _json_object(data))
+        elif path.inner_parts == ("control",) and inner_tar.startswith("control.tar"):
+            deb = Archive(kind="deb", name=_field(data, "Package"), version=_field(data, "Version"))
+            self._name_archive(_archive_around(location, levels=2), deb)
+        elif path.inner_parts == ("info", "index.json") and path.is_packed:
+            index = _json_object(data)
+            conda = Archive(kind="conda", name=_text(index, "name"), version=_text(index, "version"))
+            if conda.name:
+                self._name_archive(
+                    _archive_around(location, levels=2 if inner_tar.startswith("info-") else 1), conda
                 )
-            else:
-                place = Location(os.path.dirname(location.file))
-            self._installed[key] = Package("wheel", cut(name), cut(version) or None, place, is_installed=True)
-        if location.path and "/" not in folder:
-            archive = Location(location.file, location.path[:-1])
-            self._archives.setdefault(path[:-1], Package("zip", None, None, archive))
-            self._top_folders.setdefault(path[:-1], set()).add(key)
-        if leaf == "RECORD":
-            self._own(key, "..", _recorded(data))
-        else:
-            known = self._installed[key]
-            name, version = _field(data, "Name") or "", _field(data, "Version") or ""
-            self._installed[key] = known._replace(name=name or known.name, version=version or known.version)
 
-    def _own(self, key: _Path, way_to_root: str, files: Iterable[object]) -> None:
-        root, owners = posixpath.join(key[-1], way_to_root), self._owners[self._installed[key].kind]
+    def _add_conda_record(self, location: Location, path: TreePath, record: dict[str, Any]) -> None:
+        name, files = _text(record, "name"), record.get("files")
+        if name:
+            self._installed[path] = Package(
+                kind="conda",
+                name=name,
+                version=_text(record, "version"),
+                location=location,
+                is_installed=True,
+            )
+            # The paths start at the folder above conda-meta.
+            self._own(path, path.parent, files if isinstance(files, list) else ())
+
+    def _add_dist_info(self, location: Location, path: TreePath, data: bytes) -> None:
+        folder = path.parent
+        if folder not in self._installed:
+            name, _, version = folder.name.removesuffix(".dist-info").partition("-")
+            self._installed[folder] = Package(
+                kind="wheel",
+                name=cut(name),
+                version=cut(version) or None,
+                location=_folder_of(location),
+                is_installed=True,
+            )
+        if path.is_packed and len(path.inner_parts) == 2:
+            nameless = Package(kind="zip", name=None, version=None, location=_archive_around(location))
+            self._archives.setdefault(folder.parent, nameless)
+            self._top_folders.setdefault(folder.parent, set()).add(folder)
+        if path.name == "RECORD":
+            self._own(folder, folder, _recorded(data))
+        else:
+            known = self._installed[folder]
+            self._installed[folder] = known._replace(
+                name=_field(data, "Name") or known.name, version=_field(data, "Version") or known.version
+            )
+
+    def _own(self, metadata: TreePath, folder: TreePath, files: Iterable[object]) -> None:
+        """`files` start beside `folder`. Of two packages that list a file, the later by its path has it."""
+        owners = self._owners[self._installed[metadata].kind]
         for file in islice(files, _MOST_LISTED_FILES - self._listed):
             self._listed += 1
             if file and isinstance(file, str) and not file.endswith(_SOURCE_SUFFIXES):
-                owners[hash((*key[:-1], _normal(posixpath.join(root, file))))] = key
+                key = hash(folder.beside(file))
+                owners[key] = max(metadata, owners.get(key, metadata))

@@ -1,34 +1,27 @@
 """The answer for one device: the verdict, who is at fault, and what would mend it."""
 
-import glob
 import re
-from collections.abc import Iterable, Sequence
-from itertools import combinations, product
+from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
-from softgpu.analysis.check.demands import PREFERENCE, Gap, Verdict
+from softgpu.analysis.check import advice
+from softgpu.analysis.check.advice import OptionalPart as OptionalPart
+from softgpu.analysis.check.advice import UnreadableFile as UnreadableFile
+from softgpu.analysis.check.advice import optional_library as optional_library
+from softgpu.analysis.check.demands import Gap, Verdict
+from softgpu.analysis.check.features import Answer, best_answer
 from softgpu.analysis.check.inventory import Inventory
-from softgpu.analysis.check.kpack import Archives
-from softgpu.analysis.check.layout import Layout
+from softgpu.analysis.check.layout import FileChoice, Layout
 from softgpu.analysis.check.override import Override, override_for, twins_of
-from softgpu.analysis.check.paths import parts_of
-from softgpu.analysis.check.rules import Excuse, Judge
+from softgpu.analysis.check.rules import Excuse, Judgement, Software, judge
 from softgpu.analysis.check.selection import Candidate, Coverage
-from softgpu.analysis.check.tensile_search import TensileFolders
+from softgpu.core.brief import brief_repr
 from softgpu.core.errors import Location
 from softgpu.model.found import Notice
 from softgpu.model.package import Package
-from softgpu.target.identity import FEATURES, SIGNS, Feature, Target, declared_target, with_features
+from softgpu.target.identity import FEATURES, Target
 from softgpu.target.matching import MATCHES
-
-_SETTINGS: tuple[Feature, ...] = ("off", "on")
-# The processors in HIP's `TargetGenericMap`, which is behind LLVM's table of families.
-_MAPPED_BY_HIP = re.compile(r"gfx(?:90[02469c]|942|950|101[0-3]|103[0-6]|110[0-3]|115[0-3]|120[01]|1250)")
-_OPTIONAL_LIBRARIES = {"hipblaslt": "hipBLASLt", "hipsparselt": "hipSPARSELt", "aotriton": "AOTriton"}
-# auditwheel puts a hash before ".so".
-_OPTIONAL_NAME = re.compile(
-    rf"(?:lib)?({'|'.join(_OPTIONAL_LIBRARIES)})(?:_v2)?(?:\.images|(?:-[0-9a-f]{{8}})*\.(?:so[.0-9]*|dll))?"
-)
 
 
 class PackageVerdict(NamedTuple):
@@ -50,15 +43,13 @@ class PackageVerdict(NamedTuple):
     def is_required(self) -> bool:
         return self.is_served or bool(self.gaps)
 
-
-class OptionalPart(NamedTuple):
-    """A library that a program may do without, and the `--exclude` pattern that leaves it out."""
-
-    library: str
-    exclude: str
+    def __repr__(self) -> str:
+        return brief_repr(self)
 
 
 class DeviceResult(NamedTuple):
+    """Whether the inputs have code for one device."""
+
     device: Target
     verdict: Verdict
     conditions: list[str]
@@ -77,65 +68,55 @@ class DeviceResult(NamedTuple):
     # Set if the verdict would be a yes without these.
     optional: list[OptionalPart]
     remarks: list[Notice]
+    # Set if the verdict is unknown, and would be settled without these.
+    unreadable: Sequence[UnreadableFile] = ()
 
     @property
     def is_yes(self) -> bool:
         return self.verdict in MATCHES
 
-
-def optional_library(location: Location) -> str | None:
-    """The name of the library, if this file or folder is one that callers have a slower way around."""
-    match = _OPTIONAL_NAME.fullmatch("".join(parts_of(location)[-1:]).lower())
-    return _OPTIONAL_LIBRARIES[match[1]] if match else None
-
-
-class _Answer(NamedTuple):
-    verdict: Verdict
-    conditions: list[str]
-    judge: Judge
+    def __repr__(self) -> str:
+        return brief_repr(self)
 
 
 class Verdicts:
-    """Answers for any number of devices, once the inventory is complete."""
+    """Answers for any number of devices, once the inventory is complete.
 
-    def __init__(self, inventory: Inventory) -> None:
-        self._layout = Layout(inventory)
-        self._archives, self._folders = Archives(self._layout), TensileFolders(self._layout)
+    With `only`, the other files and their damage count as if they had never been read.
+    """
+
+    def __init__(self, inventory: Inventory, only: FileChoice | None = None) -> None:
+        self._inventory = inventory
+        self._counts = only or (lambda location: True)
+        self._software = Software(Layout(inventory, only))
         targets = [target for target in inventory.targets if target]
         self._processors = {target.processor for target in targets}
-        self._with_features = {target.processor for target in targets if target.stated}
-        paths = (str(location) for location in inventory.files)
+        self._processors_with_features = {target.processor for target in targets if target.stated}
+        paths = (str(file.path) for file in inventory.files.values())
         self._paths_name_features = any(name in path for path in paths for name in FEATURES)
 
     def check(self, device: Target, excuse: Excuse | None = None) -> DeviceResult:
         """What `excuse` accepts counts neither in the verdicts nor against the override."""
-        verdict, conditions, judge = self._answer(device, excuse)
-        outcome, is_no = judge.outcome, verdict in ("partial", "missing")
-        gaps = list(outcome.gaps)
-        counted = {id(c) for c in outcome.chosen} | {id(c) for gap in gaps for c in gap.coverages}
+        answer = self._answer(device, excuse)
+        judgement, assessment = answer.judgement, answer.judgement.assessment
+        is_no = answer.verdict in ("partial", "missing")
         return DeviceResult(
-            device,
-            verdict,
-            conditions,
-            _packages(judge),
-            gaps,
-            list(outcome.excused),
-            [coverage.chosen for coverage in outcome.chosen if coverage.chosen],
-            [c._replace(is_required=id(c) in counted) for c in judge.registered] + judge.loose,
-            judge.search.is_used,
-            _requirements(judge, device),
-            _offload_arch(device, gaps),
-            self.override(device, excuse) if is_no else None,
-            self._optional(device, gaps) if is_no and excuse is None else [],
-            [*(_remark(gap, device) for gap in judge.extras), *self._on_runtimes(verdict)],
+            device=device,
+            verdict=answer.verdict,
+            conditions=answer.conditions,
+            packages=_packages(judgement),
+            gaps=list(assessment.gaps),
+            excused=list(assessment.excused),
+            chosen=[coverage.chosen for coverage in assessment.chosen if coverage.chosen],
+            coverages=_coverages(judgement),
+            uses_kpack=any(lookup.is_found for file in judgement.files for lookup in file.kpack_lookups),
+            requires=_requirements(judgement, device),
+            offload_arch=advice.offload_arch(device, assessment.gaps),
+            override=self.override(device, excuse) if is_no else None,
+            optional=self._optional(device, assessment.gaps) if is_no and excuse is None else [],
+            remarks=self._remarks(answer, device),
+            unreadable=self._unreadable(device, excuse) if answer.verdict == "unknown" else (),
         )
-
-    def _on_runtimes(self, verdict: Verdict) -> list[Notice]:
-        """`ls` lists these objects, so a verdict of no code needs explaining."""
-        inventory = self._layout.inventory
-        message = "its objects are the runtime's own, for its image copies, and do not count"
-        files = inventory.files if verdict == "no_device_code" else ()
-        return [Notice(location, message) for location in files if location in inventory.runtimes]
 
     def override(self, device: Target, excuse: Excuse | None = None) -> Override | None:
         """The variable holds for the whole process, so it is advised only if everything is then covered."""
@@ -144,97 +125,108 @@ class Verdicts:
                 return override_for(twin.processor)
         return None
 
-    def _answer(self, device: Target, excuse: Excuse | None) -> _Answer:
-        """Tries each setting of the features that the device leaves open: all bundles must share one."""
-        family = device.profile.generic if device.profile else None
-        matter = self._paths_name_features or not self._with_features.isdisjoint((device.processor, family))
-        names = [name for name in FEATURES if matter and getattr(device, name) == "any"]
-        settings = list(product(_SETTINGS, repeat=len(names)))
-        trials: dict[tuple[Feature, ...], tuple[int, int]] = {}
-        kept = None
-        for setting in settings:
-            judge = Judge(
-                self._layout,
-                self._archives,
-                self._folders,
-                with_features(device, dict(zip(names, setting, strict=True))),
-                excuse,
-            )
-            trials[setting] = PREFERENCE.index(judge.outcome.worst), PREFERENCE.index(judge.outcome.best)
-            if kept is None or trials[setting] < trials[kept[0]]:
-                kept = setting, judge
-        assert kept
-        setting, judge = kept
-        worst, best = trials[setting][0], min(best for _, best in trials.values())
-        # The fewest features whose setting is enough for this verdict.
-        subsets = (some for size in range(len(names) + 1) for some in combinations(range(len(names)), size))
-        needed = next(
-            some
-            for some in subsets
-            if all(
-                trials[other][0] == worst for other in settings if all(other[n] == setting[n] for n in some)
-            )
+    def _answer(self, device: Target, excuse: Excuse | None) -> Answer:
+        return best_answer(
+            device, self._open_features(device), lambda each: judge(self._software, each, excuse)
         )
-        conditions = [f"needs {names[n]}{SIGNS[setting[n]]}" for n in needed]
-        return _Answer(judge.outcome.verdict if worst == best else "unknown", conditions, judge)
+
+    def _open_features(self, device: Target) -> list[str]:
+        """Those that the device leaves open. There are none to try unless some code or path states one."""
+        family = device.profile.generic if device.profile else None
+        if self._paths_name_features or self._processors_with_features & {device.processor, family}:
+            return [name for name in FEATURES if getattr(device, name) == "any"]
+        return []
 
     def _optional(self, device: Target, gaps: Sequence[Gap]) -> list[OptionalPart]:
-        def may_be_optional(gap: Gap) -> bool:
-            return any(_OPTIONAL_NAME.fullmatch(part.lower()) for part in parts_of(gap.location))
+        for gap in gaps:
+            if not any(map(advice.optional_library_named, self._inventory.tree.path_of(gap.location).parts)):
+                return []
+        answer = self._answer(device, lambda location: optional_library(location) is not None)
+        return advice.optional_parts(answer.judgement) if answer.verdict in MATCHES else []
 
-        if not all(map(may_be_optional, gaps)):
+    def _unreadable(self, device: Target, excuse: Excuse | None) -> list[UnreadableFile]:
+        """It is no advice to leave out all the code that there is."""
+        files = [location for location in self._inventory.unreadable if self._counts(location)]
+        if not files or self._without_unreadable._answer(device, excuse).verdict in (
+            "unknown",
+            "no_device_code",
+        ):
             return []
-        verdict, _, judge = self._answer(device, lambda location: optional_library(location) is not None)
-        if verdict not in MATCHES:
-            return []
-        emptied = {
-            unit.location for unit, outcome in judge.units.items() if unit.is_named and not outcome.worst
-        }
-        return list(dict.fromkeys(_optional_part(gap, emptied) for gap in judge.outcome.excused))
+        return [advice.unreadable_file(location) for location in files]
+
+    @cached_property
+    def _without_unreadable(self) -> "Verdicts":
+        def is_left(file: Location) -> bool:
+            around = (Location(file.file, file.path[:depth]) for depth in range(len(file.path) + 1))
+            return self._counts(file) and not any(each in self._inventory.unreadable for each in around)
+
+        return Verdicts(self._inventory, only=is_left)
+
+    def _remarks(self, answer: Answer, device: Target) -> list[Notice]:
+        remarks = []
+        for file in answer.judgement.files:
+            for extra in file.extras:
+                message = (
+                    f"it also holds objects as data, for {', '.join(extra.has)} and not for {device.selector}"
+                )
+                remarks.append(Notice(extra.location, message))
+        if answer.verdict == "no_device_code":
+            # `ls` lists these objects, so the verdict needs explaining.
+            message = "its objects are the runtime's own, for its image copies, and do not count"
+            runtimes = (
+                location for location in self._inventory.files if location in self._inventory.runtimes
+            )
+            remarks += [Notice(location, message) for location in runtimes if self._counts(location)]
+        return remarks
 
 
-def _remark(extra: Gap, device: Target) -> Notice:
-    targets = ", ".join(extra.has)
-    return Notice(
-        extra.location, f"it also holds objects as data, for {targets} and not for {device.selector}"
-    )
-
-
-def _optional_part(gap: Gap, emptied: set[Location]) -> OptionalPart:
-    """A named package that would be left with no code must go as a whole."""
-    assert gap.excused_with
-    library = optional_library(gap.excused_with)
-    assert library
-    if gap.owner and gap.owner in emptied:
-        return OptionalPart(library, f"*/{glob.escape(parts_of(gap.owner)[-1])}")
-    name = parts_of(gap.excused_with)[-1]
-    is_file = name.lower().endswith(".dll") or ".so" in name
-    return OptionalPart(library, f"*/{name}" if is_file else f"*/{name}/*")
-
-
-def _packages(judge: Judge) -> list[PackageVerdict]:
+def _packages(judgement: Judgement) -> list[PackageVerdict]:
     """Those at fault come first."""
     gaps: dict[Location | None, list[Gap]] = {}
-    for gap in judge.outcome.gaps:
+    for gap in judgement.assessment.gaps:
         gaps.setdefault(gap.owner, []).append(gap)
     packages = []
-    for unit, outcome in judge.units.items():
-        package, own = unit.package, tuple(gaps.get(unit.location, ()))
-        name, version = (package.name, package.version) if package else (None, None)
-        if outcome.worst or outcome.excused:
-            verdict = outcome.verdict if outcome.worst else "missing"
-            packages.append(
-                PackageVerdict(name or str(unit.location), version, unit.location, package, verdict, own)
-            )
+    for unit, judged in judgement.units.items():
+        if not judged.alone.demands_anything:
+            continue
+        package = PackageVerdict(
+            name=(unit.package and unit.package.name) or str(unit.location),
+            version=unit.package.version if unit.package else None,
+            location=unit.location,
+            package=unit.package,
+            # With no verdict, all that it demands is unmet and excused.
+            verdict=judged.alone.verdict if judged.alone.worst else "missing",
+            gaps=tuple(gaps.get(unit.location, ())),
+        )
+        packages.append(package)
     return sorted(packages, key=lambda package: not package.gaps)
 
 
-def _requirements(judge: Judge, device: Target) -> list[str]:
+def _coverages(judgement: Judgement) -> list[Coverage]:
+    """What hosts register, and then the loose code."""
+    counted = {coverage.location for coverage in judgement.assessment.chosen}
+    counted.update(coverage.location for gap in judgement.assessment.gaps for coverage in gap.coverages)
+    coverages = [
+        coverage._replace(is_required=coverage.location in counted)
+        for file in judgement.files
+        for coverage in file.registered
+    ]
+    for unit in judgement.units.values():
+        coverages += [coverage for file in unit.files for coverage in file.loose]
+        coverages += unit.spare
+    return coverages
+
+
+# The processors in HIP's `TargetGenericMap`, which is behind LLVM's table of families.
+_MAPPED_BY_HIP = re.compile(r"gfx(?:90[02469c]|942|950|101[0-3]|103[0-6]|110[0-3]|115[0-3]|120[01]|1250)")
+
+
+def requirements(coverages: Sequence[Coverage], device: Target) -> list[str]:
     """What the runtime must support to load the chosen images."""
-    chosen = [coverage.chosen for coverage in judge.outcome.chosen if coverage.chosen]
+    chosen = [coverage.chosen for coverage in coverages if coverage.chosen]
     versions = sorted({c.code_object_version for c in chosen if c.code_object_version})
     compressed = sorted({c.compressed_version for c in chosen if c.compressed_version})
-    matches = {c.match for c in judge.outcome.chosen if c.chosen and not c.chosen.is_compiled_on_load}
+    matches = {c.match for c in coverages if c.chosen and not c.chosen.is_compiled_on_load}
     families = [c.selected_by for c in chosen if c.is_bundle_entry and c.selected_by]
     family = next((target.processor for target in families if target.kind == "generic"), None)
     needs = {
@@ -244,8 +236,6 @@ def _requirements(judge: Judge, device: Target) -> list[str]:
         ),
         "SPIR-V": "jit" in matches,
         "OpenMP's JIT": any(candidate.is_compiled_on_load for candidate in chosen),
-        "kpack archives": judge.search.is_used,
-        "a kpack search past an archive that lacks the key (after ROCm 7.14)": judge.search.falls_through,
     }
     return [
         *(f"code object V{version}" for version in versions),
@@ -254,15 +244,14 @@ def _requirements(judge: Judge, device: Target) -> list[str]:
     ]
 
 
-def _offload_arch(device: Target, gaps: Iterable[Gap]) -> str | None:
-    """None where the device's code is there and cannot be loaded, or where no device code was built."""
-    lacking = [gap for gap in gaps if gap.cause == "absent" and (gap.coverages or gap.has)]
-    if not lacking:
-        return None
-    # A build must state the same features for a processor in every entry.
-    ids = {target for gap in lacking for coverage in gap.coverages for target in coverage.available}
-    present = (target for target in map(declared_target, ids) if target)
-    in_use = {name for target in present if target.processor == device.processor for name in target.stated}
-    return device.processor + "".join(
-        f":{name}{sign}" for name, sign in device.stated.items() if name in in_use
-    )
+def _requirements(judgement: Judgement, device: Target) -> list[str]:
+    """What the runtime must support to find and load the chosen images."""
+    needs = list(requirements([each for each in judgement.assessment.chosen if each.chosen], device))
+    lookups = [lookup for file in judgement.files for lookup in file.kpack_lookups]
+    if any(lookup.is_found for lookup in lookups):
+        needs.append("kpack archives")
+    if any(lookup.falls_through for lookup in lookups):
+        needs.append("a kpack search past an archive that lacks the key (after ROCm 7.14)")
+    if any(unit.opens_xnack_subfolder for unit in judgement.units.values()):
+        needs.append("a Tensile subfolder for an xnack setting (after rocBLAS 7.2)")
+    return needs

@@ -1,281 +1,244 @@
-"""What packages, folders and files demand of one device, for one setting of its features."""
+"""What folders, packages and all the inputs together demand of a device, for one setting of its features."""
 
-from collections.abc import Callable, Sequence
+import os
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
 
-from softgpu.analysis.check import tensile
-from softgpu.analysis.check.catalogues import is_catalogue
 from softgpu.analysis.check.demands import (
     NOTHING,
+    Assessment,
     Gap,
-    Outcome,
     closed,
     every,
     excused,
     offer,
     one_of,
-    required,
     serves_at_all,
     unmet,
 )
-from softgpu.analysis.check.inventory import File, Role
-from softgpu.analysis.check.kpack import Archives, Search, key_of
-from softgpu.analysis.check.layout import AOTRITON_FOLDER, Layout, Node, Unit
-from softgpu.analysis.check.paths import GpuName, gpu_name, parts_of
-from softgpu.analysis.check.selection import NO_MATCH, Coverage, cover
-from softgpu.analysis.check.tensile_search import TensileFolders
-from softgpu.core.errors import Location
+from softgpu.analysis.check.file_rules import JudgedFile, cover_all, judge_file
+from softgpu.analysis.check.inventory import File
+from softgpu.analysis.check.kpack import Archives, KpackSearch
+from softgpu.analysis.check.layout import Layout, Node, Unit
+from softgpu.analysis.check.selection import Coverage
+from softgpu.analysis.check.tensile.search import TensileFolders
+from softgpu.core.errors import Location, cut
 from softgpu.target.identity import Target
 
 # Whether the program can do without a file or folder. It is asked of the outermost first.
 Excuse = Callable[[Location], bool]
 
+NO_CODE = "it holds no AMD GPU code that counts"
+_LONGEST_FOLDER = 100
+_LONGEST_NAME = 50
 
-def _alternatives(fork: Sequence[Node], outcomes: Sequence[Outcome], device: Target) -> Outcome:
-    """A program opens what is named for its GPU, and looks at the rest only if there is no such thing."""
+
+class Software:
+    """The layout, with the indexes that the rules look things up in. It serves for every device."""
+
+    def __init__(self, layout: Layout) -> None:
+        self.layout = layout
+        self.archives = Archives(layout)
+        self.tensile_folders = TensileFolders(layout)
+
+
+class JudgedUnit(NamedTuple):
+    """A package, or the files of an input that belong to none."""
+
+    # What it adds to the verdict of all inputs. The offers of what is no package are still open here.
+    share: Assessment
+    # Its own verdict, as if it were the only input.
+    alone: Assessment
+    files: Sequence[JudgedFile]
+    # Its spare code, if it has no other.
+    spare: Sequence[Coverage] = ()
+    # It has only spare code, which counts only if no other unit demands anything.
+    is_last_resort: bool = False
+    opens_xnack_subfolder: bool = False
+
+
+class Judgement(NamedTuple):
+    """The assessment of all inputs, and that of each unit."""
+
+    assessment: Assessment
+    units: Mapping[Unit, JudgedUnit]
+
+    @property
+    def files(self) -> list[JudgedFile]:
+        return [file for unit in self.units.values() for file in unit.files]
+
+
+def judge(software: Software, device: Target, excuse: Excuse | None) -> Judgement:
+    kpack = KpackSearch(software.archives, device)
+    units = {unit: _UnitJudge(software, unit, device, kpack).judge(excuse) for unit in software.layout.units}
+    assessment = _all_below(software.layout.root, units, device)
+    if assessment.offers:
+        assessment = _with_loose_code_closed(assessment, units)
+
+    last_resorts = [judged.alone for judged in units.values() if judged.is_last_resort]
+    if last_resorts and not assessment.demands_anything:
+        return Judgement(one_of(last_resorts), units)
+    for unit, judged in units.items():
+        if judged.is_last_resort:
+            units[unit] = judged._replace(alone=NOTHING)
+    return Judgement(assessment, units)
+
+
+def _all_below(node: Node, units: Mapping[Unit, JudgedUnit], device: Target) -> Assessment:
+    """Of a node in the tree of units."""
+    parts = [units[unit].share for unit in node.units]
+    for fork in node.forks:
+        parts.append(_choose({child: _all_below(child, units, device) for child in fork}, device))
+    return every(parts)
+
+
+def _with_loose_code_closed(assessment: Assessment, units: Mapping[Unit, JudgedUnit]) -> Assessment:
+    """The loose code outside all packages needs one match, in whichever input."""
+    pooled = [unit for unit in units if unit.package is None]
+    whole = closed(assessment, pooled[0].location, is_incomplete=any(unit.hidden for unit in pooled))
+    if len(whole.gaps) == len(assessment.gaps):
+        return whole
+    # No input has a match, so each is at fault for its own loose code.
+    known = {(gap.location, gap.reason) for gap in assessment.gaps}
+    own = [
+        gap for unit in pooled for gap in units[unit].alone.gaps if (gap.location, gap.reason) not in known
+    ]
+    return whole._replace(gaps=[*assessment.gaps, *own])
+
+
+def _choose(fork: Mapping[Node, Assessment], device: Target) -> Assessment:
+    """Among files, folders or packages whose names differ only in a GPU.
+
+    A program opens what is named for its GPU, and looks at the rest only if there is no such thing.
+    """
     if len(fork) == 1:
-        return outcomes[0]
-    names = [(node.gpu, outcome) for node, outcome in zip(fork, outcomes, strict=True) if node.gpu]
-    for selector in dict.fromkeys((device.selector, device.processor)):
-        own = [
-            o for name, o in names if name.selector == selector and (o.worst or o.excused or serves_at_all(o))
-        ]
-        if own:
-            # A package for a group of GPUs is installed beside the one for a single GPU.
-            shared = [Outcome(chosen=o.chosen) for name, o in names if name.is_group_of(device) and o.is_met]
-            return every([one_of(own), *shared])
-    # Packs do not stand in for the libraries that the packages of other GPUs hold.
-    packs = [o for node, o in zip(fork, outcomes, strict=True) if node.is_package_of_packs]
-    others = [o for node, o in zip(fork, outcomes, strict=True) if not node.is_package_of_packs]
+        return next(iter(fork.values()))
+    if own := _named_for(device.selector, fork) or _named_for(device.processor, fork):
+        # A package for a group of GPUs is installed beside the one for a single GPU.
+        groups = [each for node, each in fork.items() if node.gpu and node.gpu.is_group_of(device)]
+        return every([one_of(own), *(Assessment(chosen=each.chosen) for each in groups if each.is_met)])
+    # AOTriton's packs serve a group of GPUs, so rocm-kpack gives them a wheel of their own. That does not
+    # stand in for the libraries that the packages of other GPUs hold.
+    packs = [each for node, each in fork.items() if _is_package_of_packs(node)]
+    others = [each for node, each in fork.items() if not _is_package_of_packs(node)]
     if packs and others:
         return every([one_of(others), *filter(serves_at_all, packs)])
-    return one_of(outcomes)
+    return one_of(list(fork.values()))
 
 
-class Judge:
-    """`outcome` is that of all the inputs, and `units` has that of each package by itself."""
+def _named_for(selector: str, fork: Mapping[Node, Assessment]) -> list[Assessment]:
+    named = [each for node, each in fork.items() if node.gpu and node.gpu.selector == selector]
+    return [each for each in named if each.demands_anything or serves_at_all(each)]
 
-    def __init__(
-        self,
-        layout: Layout,
-        archives: Archives,
-        folders: TensileFolders,
-        device: Target,
-        excuse: Excuse | None,
-    ) -> None:
-        self._folders, self._surroundings = folders, layout.inventory.surroundings
-        self._layout, self._archives, self._device, self._excuse = layout, archives, device, excuse
-        self.search = Search(archives, device, layout.inventory.may_hide_archive)
-        self.units: dict[Unit, Outcome] = {}
-        self.registered: list[Coverage] = []
-        self.loose: list[Coverage] = []
-        # Host files with objects as data, none of them for the device.
-        self.extras: list[Gap] = []
-        # Units that have nothing but spare code, which counts only if no other unit has any.
-        self._last_resorts: dict[Unit, Outcome] = {}
-        self._spare: list[Coverage] = []
-        self._is_incomplete = False
-        self.outcome = self._everything()
 
-    def _everything(self) -> Outcome:
-        outcome = self._packages(self._layout.root)
-        pooled = [unit for unit in self._layout.units if unit.package is None]
-        if outcome.offers:
-            is_incomplete = any(unit.hidden for unit in pooled)
-            whole = closed(outcome, pooled[0].location, is_incomplete)
-            if len(whole.gaps) == len(outcome.gaps):
-                return whole
-            # No input has a match, so each is at fault for its own loose code.
-            own = (gap for unit in pooled for gap in self.units[unit].gaps)
-            return whole._replace(gaps=list({id(gap): gap for gap in (*outcome.gaps, *own)}.values()))
-        if outcome.worst is None and not outcome.excused and self._last_resorts:
-            self.units |= self._last_resorts
-            return one_of(list(self._last_resorts.values()))
-        return outcome
+def _is_package_of_packs(node: Node) -> bool:
+    return bool(node.units) and all(unit.holds_only_packs for unit in node.units)
 
-    def _packages(self, node: Node) -> Outcome:
-        forks = (_alternatives(fork, [self._packages(n) for n in fork], self._device) for fork in node.forks)
-        return every([*map(self._package, node.units), *forks])
 
-    def _package(self, unit: Unit) -> Outcome:
-        """Loose code needs one match in each package, and one in all the inputs that are no package."""
-        self._unit, self._spare, self._is_incomplete = unit, [], bool(unit.hidden)
-        outcome = self._fork([unit.root], self._excuse)
-        damage = [unmet(Gap(place, "unread", "it could not be read")) for place in unit.hidden]
-        outcome = every([outcome, *damage])
-        if unit.package:
-            outcome = closed(outcome, unit.location, self._is_incomplete)
-        if outcome.worst is None and not outcome.offers and not outcome.excused:
-            is_empty = unit.is_named and unit.location.file not in self._layout.inputs_with_code
-            if self._spare:
-                self.loose += self._spare
-                outcome = _owned(closed(offer(unit.location, self._spare), unit.location), unit)
-                if not is_empty:
-                    self._last_resorts[unit] = outcome
-                    return NOTHING
-            elif is_empty:
-                gap = Gap(unit.location, "absent", "it holds no AMD GPU code that counts")
-                outcome = unmet(gap, "no_device_code")
-        outcome = _owned(outcome, unit)
-        self.units[unit] = _owned(closed(outcome, unit.location, self._is_incomplete), unit)
-        return outcome
+class _UnitJudge:
+    """Judges each file of a unit, and then combines them folder by folder."""
 
-    def _fork(self, fork: Sequence[Node], excuse: Excuse | None) -> Outcome:
+    def __init__(self, software: Software, unit: Unit, device: Target, kpack: KpackSearch) -> None:
+        self._layout = software.layout
+        self._tensile_folders = software.tensile_folders
+        self._unit = unit
+        self._device = device
+        self._is_incomplete = bool(unit.hidden)
+        self._files = {
+            file: judge_file(file, node.claim, unit.root.gpu, device, kpack)
+            for node in unit.root.walk()
+            for file in node.files
+        }
+
+    def judge(self, excuse: Excuse | None) -> JudgedUnit:
+        unit = self._unit
+        damage = [unmet(Gap(place, cause="unread", reason="it could not be read")) for place in unit.hidden]
+        share = every([self._fork([unit.root], excuse), *damage])
+        if not share.demands_anything and not share.offers:
+            return self._without_code()
+        alone = self._owned(closed(share, unit.location, self._is_incomplete))
+        # A package's loose code needs a match within the package.
+        share = alone if unit.package else self._owned(share)
+        return JudgedUnit(
+            share=share,
+            alone=alone,
+            files=list(self._files.values()),
+            opens_xnack_subfolder=self._tensile_folders.opens_xnack_subfolder(unit, self._device),
+        )
+
+    def _without_code(self) -> JudgedUnit:
+        """A package that was named must hold device code. Spare code counts where there is no other."""
+        unit = self._unit
+        must_have_code = unit.is_named and unit.location.file not in self._layout.inputs_with_code
+        spare = [coverage for file in self._files for coverage in cover_all(file, "spare", self._device)]
+        alone = closed(offer(unit.location, spare), unit.location)
+        if must_have_code and not spare:
+            gap = Gap(unit.location, cause="absent", reason=NO_CODE)
+            alone = unmet(gap, "no_device_code")
+        alone = self._owned(alone)
+        return JudgedUnit(
+            share=alone if must_have_code else NOTHING,
+            alone=alone,
+            files=list(self._files.values()),
+            spare=spare,
+            is_last_resort=bool(spare) and not must_have_code,
+        )
+
+    def _fork(self, fork: Sequence[Node], excuse: Excuse | None) -> Assessment:
         if excuse and all(excuse(node.location) for node in fork):
             place = fork[0].location
             return excused(closed(self._fork(fork, None), place, self._is_incomplete), place)
-        return _alternatives(fork, [self._node(node, excuse) for node in fork], self._device)
+        return _choose({node: self._node(node, excuse) for node in fork}, self._device)
 
-    def _node(self, node: Node, excuse: Excuse | None) -> Outcome:
-        if node.is_tensile_library:
-            outcome = self._tensile_library(node, excuse)
-            return NOTHING if self._folders.is_bypassed(node) else outcome
-        files = [self._with_folder(file, self._file(file, node.claim)) for file in node.files]
-        outcome = every(files + [self._fork(fork, excuse) for fork in node.forks])
-        return closed(outcome, node.location, self._is_incomplete) if node.is_library else outcome
+    def _node(self, node: Node, excuse: Excuse | None) -> Assessment:
+        if node.is_tensile_folder:
+            return self._tensile_folder(node, excuse)
+        parts = [self._file(file) for file in node.files] + [self._fork(fork, excuse) for fork in node.forks]
+        if node.is_kernel_library:
+            return closed(every(parts), node.location, self._is_incomplete)
+        return every(parts)
 
-    def _tensile_library(self, library: Node, excuse: Excuse | None) -> Outcome:
-        folder, outcomes = self._folders.folder_for(library, self._device), []
-        for fork in library.forks:
-            read = []
-            for node in fork:
-                if tensile.is_passed_over(node, library, folder):
-                    self._node(node, None)  # Its code is still listed.
-                else:
-                    read.append(node)
-            if read:
-                outcomes.append(self._fork(read, excuse))
-        outcome = every(outcomes)
-        if gap := tensile.gap_in(library, folder, self._device, self._surroundings):
-            # Without its catalogue, none of the folder's code is loaded.
-            return every([self._lack(gap), outcome._replace(chosen=(), offers=())])
-        is_split = bool(self._unit.package and self._unit.root.gpu)
-        lacks = map(self._lack, tensile.lazy_gaps(library, folder, self._device, is_split))
-        return every([closed(outcome, library.location, self._is_incomplete), *lacks])
-
-    def _lack(self, gap: Gap) -> Outcome:
-        """Damage may hide a file that seems to be absent."""
-        return unmet(gap._replace(cause="unread") if self._is_incomplete else gap)
-
-    def _with_folder(self, file: File, outcome: Outcome) -> Outcome:
+    def _file(self, file: File) -> Assessment:
         """A library whose own bundles fail is a no, wherever its Tensile folder is."""
-        if not (file.tensile_user and outcome.is_met):
-            return outcome
-        gap = self._folders.gap_of(file, self._unit, self._device)
-        return every([outcome, self._lack(gap)]) if gap else outcome
+        assessment = self._files[file].assessment
+        if file.tensile_user and assessment.is_met:
+            gap = self._tensile_folders.gap_of(file, self._unit, self._device)
+            return every([assessment, self._lack(gap)]) if gap else assessment
+        return assessment
 
-    def _cover(self, file: File, role: Role) -> list[Coverage]:
-        return [cover(group, self._device) for group in file.groups.get(role, ())]
-
-    def _file(self, file: File, claim: GpuName | None) -> Outcome:
-        self._spare += self._cover(file, "spare")
-        if file.is_host:
-            return self._host(file)
-        if file.form == "link" and is_catalogue(parts_of(file.location)[-1]):
+    def _tensile_folder(self, node: Node, excuse: Excuse | None) -> Assessment:
+        if self._tensile_folders.is_bypassed(node):
             return NOTHING
-        if file.form in ("junk", "link"):
-            # The name of the folder that the user gave says enough for these.
-            own = self._unit.root.gpu
-            return self._no_code(file, claim or (own if own and own.is_whole_part else None))
-        if file.form == "kpack":
-            # Which archive serves a key that a host refers to is for that host's search to say.
-            outcome = self._loose_file(file, None)
-            referenced = self._archives.referenced
-            return outcome._replace(
-                chosen=[c for c in outcome.chosen if key_of(c.location) not in referenced]
-            )
-        if file.form == "pack" and claim and not _is_opened_for(file, self._device):
-            return self._unopened_pack(file)
-        if file.form == "bundle" and not (claim or self._unit.root.gpu) and _has_finished_code(file):
-            return self._bundle_file(file)
-        # A pack's name does not promise code for each GPU that it covers.
-        return self._loose_file(file, claim if file.form in ("object", "bundle") else None)
+        folder = self._tensile_folders.on_device(node, self._device)
+        forks = ([child for child in fork if not folder.passes_over(child)] for fork in node.forks)
+        code = every([self._fork(fork, excuse) for fork in forks if fork])
+        if folder.fatal_gap:
+            return every([self._lack(folder.fatal_gap), code._replace(chosen=(), offers=())])
+        code = closed(code, node.location, self._is_incomplete)
+        # The library starts although a code object fails to load.
+        code = code._replace(gaps=[gap.stopping("operations") for gap in code.gaps])
+        is_split = bool(self._unit.package and self._unit.root.gpu)
+        return every([code, *map(self._lack, folder.lazy_gaps(is_split))])
 
-    def _host(self, file: File) -> Outcome:
-        """HIP chooses for each bundle that is registered. From what is plain data, the program chooses."""
-        registered = [*self._cover(file, "registered"), *self.search.cover(file)]
-        data = self._cover(file, "data") + self._cover(file, "loose")
-        self.registered += registered
-        self.loose += data
-        outcome = required(file.location, registered)
-        if not data:
-            return outcome
-        picked = closed(offer(file.location, data), file.location)
-        if (
-            registered
-            and outcome.is_met
-            and not file.has_data_bundle
-            and all(c.cause == "absent" for c in data)
-        ):
-            self.extras += picked.gaps
-            return outcome
-        gaps = [
-            gap._replace(reason=f"in the code that it holds as data, {gap.reason}") for gap in picked.gaps
-        ]
-        return every([outcome, picked._replace(gaps=gaps, supply=NOTHING.supply)])
+    def _lack(self, gap: Gap) -> Assessment:
+        """Damage may hide a file that seems to be absent."""
+        return unmet(gap._replace(cause="unread", stops=None) if self._is_incomplete else gap)
 
-    def _loose_file(self, file: File, claim: GpuName | None) -> Outcome:
-        """A file that is named for a processor is found by that name, and must then load."""
-        coverages, device = self._cover(file, "loose"), self._device
-        if claim and claim.selector and file.form == "object" and not claim.is_for(device):
-            reason = f"the code for {device.selector} is in files that are named for other GPUs"
-            coverages = [c if c.cause == "absent" else _misnamed(c, reason) for c in coverages]
-        self.loose += coverages
-        outcome = offer(file.location, coverages)
-        if not (claim and claim.is_for(device)) or outcome.gaps:
-            return outcome
-        demand = closed(outcome, file.location)
-        if demand.gaps and demand.gaps[0].cause == "absent" and not _has_processor(coverages, device):
-            has = ", ".join(demand.gaps[0].has[:8])
-            gap = Gap(
-                file.location, "unusable", f"it is named for {claim.selector}, but holds code for {has}"
-            )
-            demand = demand._replace(gaps=[gap._replace(coverages=tuple(coverages))])
-        return demand._replace(offers=coverages)
+    def _owned(self, assessment: Assessment) -> Assessment:
+        def owned(gaps: Sequence[Gap]) -> list[Gap]:
+            return [gap._replace(owner=self._unit.location, loose_code=self._loose_code(gap)) for gap in gaps]
 
-    def _bundle_file(self, file: File) -> Outcome:
-        """HIP picks among its entries, and its path gives a program no way to pick another file."""
-        outcome = self._loose_file(file, None)
-        return closed(outcome, file.location)._replace(offers=outcome.offers)
+        return assessment._replace(gaps=owned(assessment.gaps), excused=owned(assessment.excused))
 
-    def _unopened_pack(self, file: File) -> Outcome:
-        reason = f"the code for {self._device.selector} is in packs whose paths name other GPUs"
-        coverages = [c if c.cause == "absent" else _misnamed(c, reason) for c in self._cover(file, "loose")]
-        self.loose += coverages
-        return offer(file.location, coverages)
-
-    def _no_code(self, file: File, claim: GpuName | None) -> Outcome:
-        """HIP refuses a file that is empty, or is neither ELF nor a bundle."""
-        if claim is None or not claim.covers(self._device):
-            return NOTHING
-        if file.form == "link":
-            reason = f"its files for {self._device.selector} are links that were not followed"
-            return offer(file.location, [Coverage(file.location, NO_MATCH, 0, cause="unread", reason=reason)])
-        reason = "it is no code object: it may be empty, or a Git LFS pointer"
-        return unmet(Gap(file.location, "unusable", reason))
-
-
-def _has_finished_code(file: File) -> bool:
-    candidates = (candidate for group in file.groups["loose"] for candidate in group.candidates)
-    return any(candidate.is_bundle_entry and not candidate.obstacle for candidate in candidates)
-
-
-def _is_opened_for(pack: File, device: Target) -> bool:
-    """AOTriton makes a pack's path from the GPU (`AOTRITON_ARCH_TO_DIRECTORY`, `PackedKernel::open`)."""
-    parts = parts_of(pack.location)
-    below = parts[parts.index(AOTRITON_FOLDER) :] if AOTRITON_FOLDER in parts else []
-    return all(name.covers(device) for name in map(gpu_name, below) if name)
-
-
-def _misnamed(coverage: Coverage, reason: str) -> Coverage:
-    return coverage.failed("unusable", reason)._replace(is_refused=False)
-
-
-def _has_processor(coverages: Sequence[Coverage], device: Target) -> bool:
-    return any(id.partition(":")[0] == device.processor for c in coverages for id in c.available)
-
-
-def _owned(outcome: Outcome, unit: Unit) -> Outcome:
-    def marked(gaps: Sequence[Gap]) -> list[Gap]:
-        return [gap if gap.owner else gap._replace(owner=unit.location) for gap in gaps]
-
-    return outcome._replace(gaps=marked(outcome.gaps), excused=marked(outcome.excused))
+    def _loose_code(self, gap: Gap) -> str | None:
+        """For a gap that is the whole unit's, the files that were tried, in words."""
+        if gap.location != self._unit.location:
+            return None
+        files = dict.fromkeys(coverage.location.whole_file for coverage in gap.coverages)
+        paths = [self._unit.parts_within(self._layout.inventory.tree.path_of(file)) for file in files]
+        if not paths or not paths[0]:
+            return None
+        folder = "/".join(os.path.commonprefix([path[:-1] for path in paths]))  # noqa: RUF071  Of whole parts.
+        place = f" in {cut(folder, _LONGEST_FOLDER)}" if folder else ""
+        others = f" and {len(paths) - 1:,} more" if len(paths) > 1 else ""
+        return f"its loose code{place} ({cut(paths[0][-1], _LONGEST_NAME)}{others})"

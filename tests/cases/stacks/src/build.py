@@ -34,9 +34,10 @@ write(
         under(f"folder/{ROC}/gfx90a", tensile("gfx90a")),
         under(f"xnack/{ROC}/gfx90a-xnack-", tensile("gfx90a", header="gfx90a:xnack-")),
         under(f"zlib/{LT}/gfx90a", tensile("gfx90a", "TensileLibrary_lazy_{}.dat.zlib")),
-        under(f"extop/{LT}", tensile("gfx90a"), {"gfx90a/extop_gfx90a.co": code("gfx90a")}),
+        under(f"extop/{LT}", tensile("gfx90a"), {"extop_gfx90a.co": code("gfx90a")}),
     ),
 )
+write("extop_subfolder.zip", zipped(under(LT, tensile("gfx90a"), {"gfx90a/extop_gfx90a.co": code("gfx90a")})))
 write(
     "bad_name.zip",
     zipped(under(ROC, tensile("gfx1031"), {"TensileLibrary_Type_HH_gfx1031.co": code("gfx1030")})),
