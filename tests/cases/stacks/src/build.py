@@ -1,6 +1,7 @@
 """Lays out the inputs. README.md says what each one is."""
 
 from parts import (
+    aks2,
     catalogue,
     code,
     cpu_library,
@@ -109,7 +110,7 @@ for gpu in ("gfx942", "gfx1100"):
     )
 write(
     "device_gfx11.whl",
-    wheel("device_gfx11", {"demo/lib/aotriton.images/amd-gfx11xx/flash/fwd.aks2": b"AKS2" + bytes(12)}),
+    wheel("device_gfx11", {"demo/lib/aotriton.images/amd-gfx11xx/flash/fwd.aks2": aks2(code("gfx1100"))}),
 )
 write("elsewhere.whl", wheel("elsewhere", under("demo_libs", archive("gfx1100"))))
 write(

@@ -3,6 +3,7 @@
 import functools
 import hashlib
 import io
+import lzma
 import shutil
 import struct
 import subprocess
@@ -113,6 +114,12 @@ def kpack(target, name, indexes=(0,)):
         "toc": toc,
     }
     return struct.pack("<4sIQ48x", b"KPAK", 1, 64 + len(body)) + body + pack(table)
+
+
+def aks2(image):
+    """An AOTriton pack with one kernel."""
+    entry = struct.pack("<5I", 0, 64, 0, len(image), 2) + b"a\0"
+    return b"AKS2" + struct.pack("<3I", len(entry + image), 1, len(entry)) + lzma.compress(entry + image)
 
 
 def catalogue(name):
