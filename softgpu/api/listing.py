@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 
 from softgpu.analysis.kernels import triton
 from softgpu.analysis.kernels.occupancy import Launch
-from softgpu.analysis.kernels.rows import Filters, KernelRow, launched, rows_of
+from softgpu.analysis.kernels.rows import KernelRow, launched, rows_of
 from softgpu.analysis.sizes import sorted_targets
 from softgpu.api.collectors import Collector
 from softgpu.api.demangling import Demangling
@@ -33,20 +33,22 @@ class Listing:
 
     `needs_names` says that the answer selects or compares by demangled name, and is incomplete without.
     Unless it `demangles`, the rows' names stay mangled, and the caller demangles those that it needs.
+    Rows that are not `wanted` are dropped before that work. `launch` wins over Triton's figures.
     """
 
     def __init__(
         self,
         session: Session,
-        filters: Filters | None = None,
+        *,
         needs_names: bool = False,
         demangles: bool = True,
+        wanted: Callable[[KernelRow], bool] | None = None,
+        launch: Launch | None = None,
     ) -> None:
         self._session = session
-        self._filters = filters or Filters()
-        self._demangles = demangles or bool(self._filters.names)
+        self._demangles, self._wanted, self._launch = demangles, wanted, launch or Launch()
         self._targets: set[str | None] = set()
-        self._names = Demangling(session, needs_names or bool(self._filters.names))
+        self._names = Demangling(session, needs_names)
         self.demangle = self._names.demangle
         if any(triton.wanted_bytes(source_name(source)) for source in session.sources):
             session.companions.update(location.file for location, _ in self._triton_files.values())
@@ -63,26 +65,21 @@ class Listing:
         return sorted_targets(self._targets)
 
     def add(self, place: ImagePlace, listed: ListedImage) -> Iterator[KernelRow]:
-        """The finished rows of one image that pass the filters."""
+        """The finished rows of one image that are wanted."""
         if not place.external:
             self._targets.add(listed.target)
-        rows = [row for row in listed.rows if self._filters.admits_values(row)]
+        rows = list(filter(self._wanted, listed.rows))
         # Triton writes each kernel to a file of its own.
         is_loose = len(listed.rows) == 1 and all(step.kind == "member" for step in place.location.path)
-        launch = self._triton_launch(rows[0]) if rows and is_loose else Launch()
-        stated = Launch(self._filters.block_size, self._filters.dynamic_lds)
-        launch = Launch(*(own if given is None else given for own, given in zip(launch, stated, strict=True)))
+        launch = self._launch.over(self._triton_launch(rows[0])) if rows and is_loose else self._launch
         if launch != Launch():
             rows = [launched(row, launch) for row in rows]
         if not self._demangles:
             yield from rows
             return
-        for row, demangled in zip(
-            rows, self.demangle([row.name for row in rows], place.location), strict=True
-        ):
-            row = row if demangled == row.name else row._replace(demangled=demangled)
-            if self._filters.admits_name(row):
-                yield row
+        names = self.demangle([row.name for row in rows], place.location)
+        for row, demangled in zip(rows, names, strict=True):
+            yield row if demangled == row.name else row._replace(demangled=demangled)
 
     def rows(self, request: Request = EVERYTHING) -> Iterator[KernelRow]:
         """Reads the sources, for a question that needs nothing else of them."""
@@ -97,9 +94,8 @@ class Listing:
     def _triton_files(self) -> dict[str, tuple[Location, triton.TritonFile]]:
         """A pass of its own, since a file may come after its object."""
         files = {}
-        for item in self._session.reader.read(
-            Request(wanted_files=(triton.wanted_bytes,), files_only=True), id
-        ):
+        request = Request(wanted_files=(triton.wanted_bytes,), files_only=True)
+        for item in self._session.reader.read(request, list_image):
             if isinstance(item, PlainFile) and item.data and (file := triton.parse(item.data)):
                 files[triton.stem(item.location)] = item.location, file
         return files

@@ -1,7 +1,6 @@
 """`kernels`: registers, spills, memory and occupancy."""
 
 import argparse
-import re
 from math import prod
 
 from softgpu.analysis.kernels.rows import SORT_KEYS
@@ -9,19 +8,27 @@ from softgpu.api.kernels import GROUPINGS, kernels
 from softgpu.api.options import keyword
 from softgpu.cli.console import Console
 from softgpu.cli.options import Parser, byte_count, exit_status, positive
-from softgpu.render.kernels import CsvWriter, JsonWriter, TableWriter, TemplateWriter
+from softgpu.core.errors import quoted
+from softgpu.render.kernel_table import TableWriter
+from softgpu.render.kernels import CsvWriter, JsonWriter, TemplateWriter
 
 EXAMPLES = (
     "kernels libfoo.so --target gfx90a --spills --top 20",
     "kernels libfoo.so --name gemm --args",
     "kernels libfoo.so --device MI300X --block-size 256 --dynamic-lds 16K --sort occupancy",
+    "kernels libfoo.so --device MI300X --trace 1234_kernel_trace.csv --top 10",
     "kernels package.whl --by template --top 10",
     "kernels libfoo.so --format json > baseline.json",
 )
 
 
 def work_items(text: str) -> int:
-    return prod(map(positive, re.split(r"[x,]", text.lower(), maxsplit=2)))
+    if "," in text:
+        # Other options take lists with commas, so this could mean several sizes as well as one shape.
+        raise argparse.ArgumentTypeError(
+            f"{quoted(text)} has a comma; give one size, such as 256, or one shape, such as 16x16"
+        )
+    return prod(map(positive, text.lower().split("x", maxsplit=2)))
 
 
 def add_options(parser: Parser) -> None:
@@ -47,6 +54,9 @@ def add_options(parser: Parser) -> None:
         "--dynamic-lds", type=byte_count, metavar="BYTES", help="occupancy with this much more LDS"
     )
     parser.add_argument(
+        "--trace", metavar="FILE", help="only the kernels in this CSV from rocprofv3, the slowest first"
+    )
+    parser.add_argument(
         "--by", type=keyword, choices=GROUPINGS, default="kernel", help="template: counts and code size"
     )
     parser.add_argument("--args", action="store_true", help="show each kernel's argument layout")
@@ -63,7 +73,9 @@ def _writer(options: argparse.Namespace) -> JsonWriter | TemplateWriter | TableW
 
 def run(options: argparse.Namespace) -> int:
     writer = _writer(options)
-    streams = options.format != "text" and not (options.sort or options.spills or options.scratch)
+    streams = options.format != "text" and not (
+        options.sort or options.trace or options.spills or options.scratch
+    )
     with Console(options, streams) as console:
         result = kernels(
             options.inputs,
@@ -75,6 +87,7 @@ def run(options: argparse.Namespace) -> int:
             scratch=options.scratch,
             block_size=options.block_size,
             dynamic_lds=options.dynamic_lds,
+            trace=options.trace,
             by=options.by,
             sort=options.sort,
             top=options.top,

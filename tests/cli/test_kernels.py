@@ -1,14 +1,17 @@
 import csv
 import io
 import json
+import pickle
 import re
 
+import msgpack
 import pytest
 from rich.cells import cell_len
 
+import softgpu
 from tests import build
 from tests.build import code_object, kernel
-from tests.support import ROOT, fixture, run
+from tests.support import FIXTURES, ROOT, fixture, run
 
 SPILL = "spill_gfx90a.hsaco"
 BLEND = "void demo::blend<48>(float volatile*, char, double)"
@@ -250,3 +253,38 @@ def test_rows_beyond_memory_are_sorted_on_disk(save, monkeypatch):
     path = save(code_object(*(kernel(f"k{number}", vgpr_count=count) for number, count in enumerate(counts))))
     monkeypatch.setattr("softgpu.core.spill.MEMORY_BYTES", 20_000)
     assert names(path, "--sort", "vgprs") == [f"k{n}" for n in sorted(range(300), key=lambda n: -counts[n])]
+
+
+def test_a_list_of_block_sizes_is_not_taken_for_a_shape():
+    result = run("kernels", SPILL, "--block-size", "64,128")
+    assert (result.status, "16x16" in result.err) == (2, True)
+
+
+def test_spills_says_when_the_counts_are_only_unstated():
+    assert "spill counts are not stated for 1 kernel" in run("kernels", "hand_gfx942.hsaco", "--spills").err
+    assert "not stated" not in run("kernels", SPILL, "--spills").err
+
+
+def test_rows_that_would_look_equal_show_their_bundle(save):
+    def library(*names):
+        bundles = (build.bundle((build.HIP + "gfx1201", code_object(kernel(name)))) for name in names)
+        return save(build.host(b"".join(build.padded(bundle, 4096) for bundle in bundles)))
+
+    lines = run("kernels", library("k", "other", "k")).out.splitlines()[:4]
+    assert [line.split()[-2:] for line in lines] == [
+        ["BUNDLE", "KERNEL"],
+        ["0", "k"],
+        ["1", "other"],
+        ["2", "k"],
+    ]
+    assert "BUNDLE" not in run("kernels", library("k", "other")).out
+
+
+def test_a_row_holds_no_raw_bytes_and_keeps_its_released_attributes():
+    """pandas makes a column of each field of a named tuple."""
+    row = softgpu.kernels(FIXTURES[SPILL], name="blend").kernels[0]
+    assert not any(isinstance(value, bytes) for value in row)
+    assert [argument.offset for argument in row.argument_list] == [0, 8, 16]
+    assert row.arguments == tuple(row.argument_list)
+    assert msgpack.unpackb(row.args) == [argument.metadata for argument in row.arguments]
+    assert {row} == {pickle.loads(pickle.dumps(row))}

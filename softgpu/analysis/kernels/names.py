@@ -1,16 +1,18 @@
 """Demangled kernel names: their parts, and the patterns that select them."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Collection
 from fnmatch import translate
 from functools import lru_cache
+
+from softgpu.analysis.kernels.spelling import DESCRIPTOR_SUFFIX, outline, squeezed
 
 _ANONYMOUS = "(anonymous namespace)"
 _STEM = re.compile(rf"(?:[^<(]+|{re.escape(_ANONYMOUS)})*+")
 
 
 def _without_return_type(name: str) -> str:
-    """Only a template's name has one, and a kernel's is always void."""
+    """Only a template's name has one, and a kernel's is nearly always written as void."""
     return name.removeprefix("void ")
 
 
@@ -29,21 +31,53 @@ def _without_parameters(name: str) -> str:
     return name
 
 
-@lru_cache(maxsize=256)
-def _matcher(pattern: str) -> Callable[[str], bool]:
-    text = pattern.strip().lower()
-    if not any(sign in text for sign in "*?["):
-        return lambda name: text in name.lower()
-    wildcard = re.compile(translate(text), re.IGNORECASE).match
+class _Pattern:
+    """What someone typed or pasted. Letter case never counts."""
 
-    def is_match(name: str) -> bool:
-        if text in name.lower() or wildcard(name) or wildcard(bare := _without_return_type(name)):
+    def __init__(self, pattern: str) -> None:
+        self._text = pattern.strip().lower()
+        self._squeezed = squeezed(self._text)
+        self._outline = outline(self._text) if "(" in self._text else None
+        # In a plain word, spaces count: else `dot` would be a part of `void other`.
+        self._is_plain_word = re.fullmatch(r"\w*", self._text) is not None
+        self._wildcard = self._squeezed_wildcard = None
+        if any(sign in self._text for sign in "*?["):
+            self._wildcard = re.compile(translate(self._text)).match
+            self._squeezed_wildcard = re.compile(translate(self._squeezed)).match
+
+    def matches(self, name: str) -> bool:
+        name = name.lower()
+        if self._text in name:
             return True
-        return not text.endswith("*") and any(map(wildcard, (_without_parameters(bare), template_of(name))))
+        if self._is_plain_word:
+            return False
+        return self._is_part_of(name) or self._is_wildcard_for(name) or self._is_another_spelling_of(name)
 
-    return is_match
+    def _is_part_of(self, name: str) -> bool:
+        # Profilers name a kernel by its descriptor.
+        stem = self._squeezed.removesuffix(DESCRIPTOR_SUFFIX)
+        if stem and stem != self._squeezed and squeezed(name).endswith(stem):
+            return True
+        return self._squeezed in squeezed(name)
+
+    def _is_wildcard_for(self, name: str) -> bool:
+        if not (self._wildcard and self._squeezed_wildcard):
+            return False
+        forms = [name, bare := _without_return_type(name)]
+        if not self._text.endswith("*"):
+            forms += [_without_parameters(bare), template_of(name)]
+        if any(map(self._wildcard, forms)):
+            return True
+        has_types = any(sign in self._text for sign in "<(,")
+        return has_types and any(self._squeezed_wildcard(squeezed(form)) for form in forms)
+
+    def _is_another_spelling_of(self, name: str) -> bool:
+        return self._outline is not None and self._outline == outline(name)
 
 
-def matches(patterns: Iterable[str], *names: str) -> bool:
-    """A pattern is part of a name, or a wildcard pattern for it, with or without its types."""
-    return any(_matcher(pattern)(name) for pattern in patterns for name in names)
+_compiled = lru_cache(maxsize=256)(_Pattern)
+
+
+def matches(patterns: Collection[str], *names: str) -> bool:
+    """A pattern is a part of a name, a wildcard pattern for it, or the name as another tool spells it."""
+    return any(_compiled(pattern).matches(name) for name in names for pattern in patterns)

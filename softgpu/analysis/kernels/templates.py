@@ -9,12 +9,21 @@ _LARGEST_JSON_NUMBER = (1 << 64) - 1
 
 
 class Template(NamedTuple):
-    """`code_size` leaves out the kernels that state none, and is None if all do."""
+    """`code_size` sums the kernels that state one, and the estimate sums the others, if there are any."""
 
     name: str
     kernels: int = 0
     spilling: int = 0
     code_size: int | None = None
+    estimated_code_size: int | None = None
+
+    @property
+    def code_bytes(self) -> int:
+        return (self.code_size or 0) + (self.estimated_code_size or 0)
+
+
+def _sum(total: int | None, size: int | None) -> int | None:
+    return total if size is None else min((total or 0) + size, _LARGEST_JSON_NUMBER)
 
 
 class Templates:
@@ -23,10 +32,14 @@ class Templates:
 
     def add(self, row: KernelRow) -> None:
         name = template_of(row.demangled)
-        name, kernels, spilling, code_size = self._totals.get(name) or Template(name)
-        if row.code_size is not None:
-            code_size = min((code_size or 0) + row.code_size, _LARGEST_JSON_NUMBER)
-        self._totals[name] = Template(name, kernels + 1, spilling + (row.spills > 0), code_size)
+        total = self._totals.get(name) or Template(name)
+        self._totals[name] = Template(
+            name=name,
+            kernels=total.kernels + 1,
+            spilling=total.spilling + (row.spills > 0),
+            code_size=_sum(total.code_size, row.code_size),
+            estimated_code_size=_sum(total.estimated_code_size, row.estimated_code_size),
+        )
 
     def largest_first(self) -> list[Template]:
-        return sorted(self._totals.values(), key=lambda total: (-(total.code_size or 0), -total.kernels))
+        return sorted(self._totals.values(), key=lambda total: (-total.code_bytes, -total.kernels))

@@ -16,7 +16,7 @@ class TritonFile(NamedTuple):
     num_warps: int
 
     def launch(self, wave_size: int | None) -> Launch:
-        return Launch(wave_size and self.num_warps * wave_size, self.shared)
+        return Launch(block_size=wave_size and self.num_warps * wave_size, dynamic_lds=self.shared)
 
 
 def wanted_bytes(path: str) -> int | None:
@@ -42,5 +42,7 @@ def parse(data: bytes) -> TritonFile | None:
             0 <= shared < 1 << 32 and 0 < warps < 1 << 16
         ):
             name = content.get("name")
-            return TritonFile(name if isinstance(name, str) else None, int(shared), int(warps))
+            return TritonFile(
+                kernel=name if isinstance(name, str) else None, shared=int(shared), num_warps=int(warps)
+            )
     return None
