@@ -11,7 +11,8 @@ from softgpu.model.argument import MetadataKey
 from softgpu.model.descriptor import DESCRIPTOR_WORDS as DESCRIPTOR_WORDS
 from softgpu.model.descriptor import Descriptor as Descriptor
 from softgpu.model.descriptor import Fields as Fields
-from softgpu.model.loader import Definitions, Loading, NamedSymbol, Relocation, Segment
+from softgpu.model.loader import Definitions, NamedSymbol, Relocation, Segment
+from softgpu.model.loading import Loading
 from softgpu.model.printf import PrintfFormat, parse_format
 from softgpu.model.registers import InitialRegister, initial_registers
 from softgpu.target.identity import Target
