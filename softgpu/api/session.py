@@ -101,6 +101,8 @@ class Session:
         self.companions: set[str] = set()
         self.complete = True
         self.admitted_images = 0
+        # Whether a reading that admits no image says why.
+        self.explains_no_images = True
         self._scan = scan
         self._on_error = on_error
         self._on_notice = on_notice
@@ -167,7 +169,7 @@ class Session:
                 self._skipped[item], last_skipped = None, item.location
                 continue
             yield item
-        if not self.admitted_images:
+        if not self.admitted_images and self.explains_no_images:
             self._explain_nothing(first_rejection, rejections)
 
     def images(
