@@ -13,7 +13,6 @@ from softgpu.model.rocm import COMPILE_FUNCTION, FUNCTION_STARTS
 _Tag = ElfObject.DynamicTags
 _EXECUTABLE_SEGMENT = 0x1
 _GLOBAL = 1
-_RPATH, _RUNPATH = 15, 29
 _FUNCTION_STARTS = tuple(start.encode() for start in FUNCTION_STARTS)
 
 
@@ -48,7 +47,7 @@ def _with_dynamic_table(host: Host, elf: Elf, dynamic: SectionRow) -> Host:
     count, what = dynamic.len_body // size, "the dynamic table"
     needed = []
     # Of several entries with one of these tags, glibc takes the last.
-    single: dict[int, str | None] = dict.fromkeys((_Tag.soname, _RPATH, _RUNPATH))
+    single: dict[int, str | None] = dict.fromkeys((_Tag.soname, _Tag.rpath, _Tag.runpath))
     for entry in elf.rows(ElfObject.ElfDynamicEntry, elf.region, dynamic.ofs_body, count, size, what):
         if entry.tag == _Tag.last:
             break
@@ -61,8 +60,8 @@ def _with_dynamic_table(host: Host, elf: Elf, dynamic: SectionRow) -> Host:
     return host._replace(
         soname=single[_Tag.soname],
         needed=tuple(needed),
-        rpath=single[_RPATH],
-        runpath=single[_RUNPATH],
+        rpath=single[_Tag.rpath],
+        runpath=single[_Tag.runpath],
         compiles_at_run_time=_imports_compiler(elf, names),
     )
 

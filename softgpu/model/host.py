@@ -43,6 +43,8 @@ class Host(NamedTuple):
     wants_executable_stack: bool = False
     has_offload_sections: bool = False
     has_cuda_code: bool = False
+    # It is a hipBLASLt that looks for a mapping file in its Tensile folder.
+    opens_tensile_mapping: bool = False
 
     @property
     def is_runtime(self) -> bool:

@@ -50,6 +50,7 @@ def members(region: Region, budget: Budget) -> Iterator[Item]:
         return
     sections = _relevant_sections(elf)
     if _is_linked(elf):
-        yield from linkage(partial(elf_linking.read_host, elf), partial(elf_linking.read_functions, elf))
+        host, functions = partial(elf_linking.read_host, elf), partial(elf_linking.read_functions, elf)
+        yield from linkage(host, functions, region, sections, budget)
     yield from registrations.offer(sections, partial(registrations.of_elf, elf, budget))
     yield from device_sections(region, sections, budget)

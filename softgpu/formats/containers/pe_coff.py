@@ -119,13 +119,11 @@ def host_of(region: Region, budget: Budget) -> Host | None:
 
 def members(region: Region, budget: Budget) -> Iterator[Item]:
     layout = _layout(region)
-    rows: Iterable[Any]
     if layout.is_image:
         image = _image(region, layout, budget)
-        rows = image.sections
-        yield from linkage(image.read_host, image.read_functions)
+        sections = _relevant_sections(region, layout, image.sections, budget)
+        yield from linkage(image.read_host, image.read_functions, region, sections, budget)
     else:
-        rows = _section_rows(region, layout, budget)
-    sections = _relevant_sections(region, layout, rows, budget)
+        sections = _relevant_sections(region, layout, _section_rows(region, layout, budget), budget)
     yield from registrations.offer(sections, partial(registrations.of_coff, region, sections, budget))
     yield from device_sections(region, sections, budget)
