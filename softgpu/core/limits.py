@@ -1,10 +1,14 @@
-"""Limits on single values, and the budgets that bound an input's total cost."""
+"""The limits on an input, and the two counts that close the holes which limits on single values leave.
+
+A file can point at the same bytes again and again, or ask for many small things that are each within their
+limit. So the helpers that open bytes count work and memory here. Counting, and not timing, makes an input
+pass or fail alike on every machine.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from softgpu.core import prices
 from softgpu.core.errors import BudgetSpent, LimitExceeded, Location
 
 MIB = 1 << 20
@@ -12,15 +16,28 @@ GIB = 1 << 30
 FREE_OVERLAP_BYTES = 16 * MIB
 _IMAGES = -1
 
+# Work is counted in steps. Each byte that is read or expanded earns one, with the default limits.
+_BYTES_PER_GRANT = 5_000_000
+_STEPS_FOR_ANY_PART = 5_000
+_BYTES_PER_STEP = 64
+_STEPS_PER_ROW = 4
+_STEPS_PER_RESULT = 32
+
+# Memory is estimated in bytes, from what Python and the JSON writer take.
+_BYTES_PER_VALUE = 60
+BYTES_PER_ROW = 400
+BYTES_PER_RESULT = 2000
+_BYTES_PER_DIRECTORY_BYTE = 8
+
 
 def text_bytes(text: str) -> int:
-    """Text is held once as a string and twice as JSON, where a control character takes six bytes."""
-    # Other text is weighted for the time that escaping may take.
-    return len(text) * (128 if not text.isascii() else 4 if text.isprintable() else 16)
+    """The memory that a text takes until it is printed. Escaping makes several characters of one."""
+    return len(text) * (4 if text.isascii() and text.isprintable() else 24)
 
 
-def location_bytes(location: Location) -> int:
-    return prices.HELD_PER_LOCATION_STEP * len(location.path) + text_bytes(str(location))
+def inner_name_bytes(location: Location) -> int:
+    """The memory that the names in a location take. The file's own name is the user's, and is left out."""
+    return sum(text_bytes(step.name or "") for step in location.path)
 
 
 class Limits(NamedTuple):
@@ -54,13 +71,6 @@ class Limits(NamedTuple):
         if found > getattr(self, name):
             raise kind(self.refusal(name, f"{what} is {found}"))
 
-    def earned(self, size: int) -> int:
-        return self.work * size // prices.BYTES_PER_WORK_GRANT
-
-    def work_for(self, size: int) -> int:
-        """The steps that an image or an input of this size may take."""
-        return self.work + self.earned(size)
-
     def refusal(self, name: str, finding: str) -> str:
         return (
             f"{finding}, more than the limit {name}={getattr(self, name)} allows; "
@@ -69,21 +79,22 @@ class Limits(NamedTuple):
 
 
 class Meter:
-    """Counts work in steps of roughly a microsecond, and estimates the memory that results hold.
-
-    Counting, not timing, makes an input pass or fail alike on every machine.
-    """
+    """The work and the memory that reading one image takes. What it is allowed follows from its size."""
 
     memory_limit = "image_memory_bytes"
     when_spent = LimitExceeded
 
-    def __init__(self, limits: Limits, allowed_steps: int) -> None:
+    def __init__(self, limits: Limits, size: int = 0) -> None:
         self.limits = limits
-        self.allowed_steps = allowed_steps
         self.steps = 0
+        # Little is given for nothing, or else a file of many small images would get it many times.
+        self.free_steps = min(limits.work, _STEPS_FOR_ANY_PART)
+        self.allowed_steps = self._allowance(size)
         self.held_bytes = 0
-        self.allowed_bytes: int = getattr(limits, self.memory_limit)
-        self.location_bytes = 0
+        self._allowed_bytes: int = getattr(limits, self.memory_limit)
+
+    def _allowance(self, size: int) -> int:
+        return self.free_steps + self.limits.work * size // _BYTES_PER_GRANT
 
     def charge(self, steps: int) -> None:
         self.steps += steps
@@ -95,29 +106,48 @@ class Meter:
 
     def hold(self, size: int) -> None:
         self.held_bytes += size
-        if self.held_bytes > self.allowed_bytes:
+        if self.held_bytes > self._allowed_bytes:
             self.limits.check(self.memory_limit, self.held_bytes, "the estimated size of the decoded data")
 
-    def hold_text(self, text: str) -> None:
-        if text.isascii() and text.isprintable():
-            self.hold(prices.HELD_PER_STRING + prices.HELD_PER_PLAIN_CHARACTER * len(text))
-        else:
-            self.charge(len(text) // (prices.NAME_BYTES_PER_STEP if text.isascii() else 1))
-            self.hold(prices.HELD_PER_STRING + prices.HELD_PER_ESCAPED_CHARACTER * len(text))
+    def count_bytes(self, size: int) -> None:
+        """Bytes that are copied, searched or decoded in one call."""
+        self.charge(1 + size // _BYTES_PER_STEP)
 
-    def charge_results(self, count: int, own_bytes: int = 0) -> None:
-        """Each kernel, error and finding is printed with the image's location, whose names may be long."""
-        self.charge(count * (self.location_bytes + own_bytes) // prices.PRINTED_BYTES_PER_STEP)
+    def count_text(self, size: int) -> None:
+        """Text that is kept. `size` is what `text_bytes` gives."""
+        self.count_bytes(size)
+        self.hold(size)
+
+    def count_values(self, count: int) -> None:
+        """Values that are decoded one by one, and kept."""
+        self.charge(count)
+        self.hold(count * _BYTES_PER_VALUE)
+
+    def count_rows(self, count: int) -> None:
+        """Rows of a table that are parsed and kept."""
+        self.charge(count * _STEPS_PER_ROW)
+        self.hold(count * BYTES_PER_ROW)
+
+    def count_results(self, count: int, name_bytes: int = 0) -> None:
+        """Members, streams, kernels or errors, each of which may be printed with these names."""
+        self.charge(count * (_STEPS_PER_RESULT + name_bytes // _BYTES_PER_STEP))
+
+    def charge_results(self, count: int) -> None:  # TRANSITION
+        self.count_results(count)
+
+    def hold_text(self, text: str) -> None:  # TRANSITION
+        self.count_text(text_bytes(text))
 
 
 class Budget(Meter):
-    """What the walk of one input file may still cost, across all of its nesting."""
+    """What the walk of one input file may cost, across all of its nesting. Its images have their own."""
 
     memory_limit = "container_memory_bytes"
     when_spent = BudgetSpent
 
     def __init__(self, limits: Limits) -> None:
-        super().__init__(limits, limits.work)
+        super().__init__(limits)
+        self.allowed_steps = self.free_steps = limits.work
         self.input_bytes = 0
         self.expanded_bytes = 0
         self.claimed_bytes: dict[int, int] = {}
@@ -125,9 +155,13 @@ class Budget(Meter):
         self.directory_bytes = 0
         self.window_bytes = 0
         self.errors = 0
-        # Each image has a meter of its own. The pipeline adds them up here, in file order.
-        self.image_steps = 0
-        self.abandoned = False
+
+    def for_part(self, size: int) -> "Budget":
+        """A budget of its own for one compressed part, which another thread may use."""
+        part = Budget(self.limits)
+        part.free_steps = min(self.limits.work, _STEPS_FOR_ANY_PART)
+        part.admit(size)
+        return part
 
     def admit(self, input_bytes: int) -> None:
         self.input_bytes += input_bytes
@@ -141,13 +175,7 @@ class Budget(Meter):
 
     def expand(self, size: int) -> None:
         self.expanded_bytes += size
-        self.allowed_steps = self.limits.work_for(self.input_bytes + self.expanded_bytes)
-
-    def absorb(self, part: "Budget") -> None:
-        """Adds what one expansion has cost on a budget of its own."""
-        self.expand(part.expanded_bytes)
-        self.claim(part.claimed_bytes.get(_IMAGES, 0))
-        self.charge(part.steps)
+        self.allowed_steps = self._allowance(self.input_bytes + self.expanded_bytes)
 
     def claim(self, size: int, depth: int = _IMAGES) -> None:
         """Count an image or a compressed stream, so that sharing one range cannot multiply the work.
@@ -166,8 +194,8 @@ class Budget(Meter):
             "directory_bytes", self.directory_bytes + size, "the size of the archive directories"
         )
         self.directory_bytes += size
-        self.charge(size // prices.DIRECTORY_BYTES_PER_STEP)
-        self.hold(size * prices.HELD_PER_ZIP_DIRECTORY_BYTE)
+        self.count_bytes(size)
+        self.hold(size * _BYTES_PER_DIRECTORY_BYTE)
 
     @contextmanager
     def inside(self, depth: int) -> Iterator[None]:

@@ -89,10 +89,11 @@ class TemporaryFile:
 class Region:
     """A range of bytes. `offset` is its place in the input file, or None inside compressed data.
 
-    `stored_share` estimates how many bytes of the input file each of its bytes takes.
+    `stored_share` estimates how many bytes of the input file each of its bytes takes. `stored_with` is the
+    innermost compression method around it, if there is one.
     """
 
-    __slots__ = ("offset", "size", "start", "store", "stored_share")
+    __slots__ = ("offset", "size", "start", "store", "stored_share", "stored_with")
 
     def __init__(
         self,
@@ -101,15 +102,17 @@ class Region:
         size: int,
         offset: int | None,
         stored_share: float = 1.0,
+        stored_with: str | None = None,
     ) -> None:
         self.store = store
         self.start = start
         self.size = size
         self.offset = offset
         self.stored_share = stored_share
+        self.stored_with = stored_with
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Region, (self.store, self.start, self.size, self.offset, self.stored_share)
+        return Region, (self.store, self.start, self.size, self.offset, self.stored_share, self.stored_with)
 
     def check(self, offset: int, size: int, what: str) -> None:
         if offset < 0 or size < 0 or offset + size > self.size:
@@ -119,7 +122,9 @@ class Region:
 
     def slice(self, offset: int, size: int, what: str) -> "Region":
         self.check(offset, size, what)
-        return Region(self.store, self.start + offset, size, self.place(offset), self.stored_share)
+        return Region(
+            self.store, self.start + offset, size, self.place(offset), self.stored_share, self.stored_with
+        )
 
     def rest(self, offset: int, what: str) -> "Region":
         return self.slice(offset, max(self.size - offset, 0), what)
@@ -149,7 +154,14 @@ class Region:
         return (self.peek(offset, size) for offset in range(0, self.size, size))
 
     def in_memory(self) -> "Region":
-        return Region(self.read(0, self.size, "the data"), 0, self.size, self.offset, self.stored_share)
+        return Region(
+            self.read(0, self.size, "the data"),
+            0,
+            self.size,
+            self.offset,
+            self.stored_share,
+            self.stored_with,
+        )
 
     def portable(self) -> "Region":
         """For a worker: as it is if the worker can open its file, and else a copy of just these bytes."""

@@ -10,7 +10,7 @@ from softgpu.core.region import CHUNK_BYTES, Region, spool
 class ByteStream:
     """`start` gives the bytes from the first, each time that it is called. `size` is None if unknown.
 
-    `stored_share` is as for a region, over what has been read so far.
+    `stored_share` and `stored_with` are as for a region. The share is that of what has been read so far.
     Once reading has failed, every later read raises the same error object.
     """
 
@@ -21,8 +21,9 @@ class ByteStream:
         start: Callable[[], Iterator[bytes]],
         size: int | None = None,
         stored_share: Callable[[], float] = lambda: 1.0,
+        stored_with: str | None = None,
     ) -> None:
-        self.size, self.stored_share = size, stored_share
+        self.size, self.stored_share, self.stored_with = size, stored_share, stored_with
         self.position = 0
         self._start = start
         self._source: Iterator[bytes] | None = None
@@ -38,8 +39,8 @@ class ByteStream:
         return _RegionStream(data) if isinstance(data, Region) else data
 
     def again(self) -> "ByteStream":
-        """The same bytes from the first, at the price of expanding them once more."""
-        return ByteStream(self._start, self.size, self.stored_share)
+        """The same bytes from the first, which are expanded once more."""
+        return ByteStream(self._start, self.size, self.stored_share, self.stored_with)
 
     def peek(self, size: int) -> bytes:
         """Up to `size` bytes, which stay unread."""
@@ -84,7 +85,8 @@ class ByteStream:
         offset = self.position
         self._part_name, self._part_size, self._part_left = what, size, size
         self.position += size
-        part = ByteStream(partial(_range_of, self._start, offset, size, what), size, self.stored_share)
+        start_again = partial(_range_of, self._start, offset, size, what)
+        part = ByteStream(start_again, size, self.stored_share, self.stored_with)
         part._source = self._part_chunks(self.position, size)
         return part
 
@@ -99,7 +101,7 @@ class ByteStream:
     def spool(self, depth: int = 0) -> Region:
         """The rest, with random access."""
         region = spool(self.chunks(), depth=depth, size=self.size)
-        region.stored_share = self.stored_share()
+        region.stored_share, region.stored_with = self.stored_share(), self.stored_with
         return region
 
     def _pull(self) -> bytes:
@@ -145,7 +147,7 @@ class _RegionStream(ByteStream):
     region: Region
 
     def __init__(self, region: Region) -> None:
-        super().__init__(region.chunks, region.size, lambda: region.stored_share)
+        super().__init__(region.chunks, region.size, lambda: region.stored_share, region.stored_with)
         self.region = region
 
     def again(self) -> ByteStream:

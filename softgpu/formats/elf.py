@@ -4,7 +4,6 @@ from bisect import bisect_right
 from functools import cached_property, lru_cache
 from typing import Any, Protocol
 
-from softgpu.core import prices
 from softgpu.core.errors import Malformed
 from softgpu.core.limits import Meter
 from softgpu.core.region import Region
@@ -34,6 +33,7 @@ class SectionRow(Protocol):
     len_body: int
     link: int
     info: int
+    alignment: int
     len_entry: int
 
 
@@ -55,6 +55,7 @@ class HeaderRow(Protocol):
 
     file_type: int
     machine: int
+    version: int
     flags: int
     ofs_segments: int
     len_segment: int
@@ -68,9 +69,10 @@ class HeaderRow(Protocol):
 class Identity:
     """The start of a header. Rows take it as their root, since the real one answers slowly."""
 
-    def __init__(self, is_64: bool, is_le: bool, os_abi: int, abi_version: int) -> None:
+    def __init__(self, is_64: bool, is_le: bool, ident_version: int, os_abi: int, abi_version: int) -> None:
         self.is_64 = is_64
         self.is_le = is_le
+        self.ident_version = ident_version
         self.os_abi = os_abi
         self.abi_version = abi_version
 
@@ -82,7 +84,8 @@ _identity = lru_cache(maxsize=64)(Identity)
 def _parse_header(head: bytes) -> tuple[Identity, HeaderRow]:
     """Once for both the walk and the reader."""
     root = parse("the ELF header", ElfObject, stream_of(head))
-    identity, header = _identity(root.is_64, root.is_le, root.os_abi, root.abi_version), root.header
+    identity = _identity(root.is_64, root.is_le, root.ident_version, root.os_abi, root.abi_version)
+    header = root.header
     root._root = root.header = None  # Else only the cycle collector could free them.
     return identity, header
 
@@ -113,7 +116,6 @@ class Elf:
         self, parser: Parser, region: Region, offset: int, count: int, size: int, what: str
     ) -> list[Any]:
         stream, root = table_stream(region, offset, count, size, what, self.meter), self.root
-        self.meter.hold(count * prices.HELD_PER_ELF_ROW)
         return [parser(stream, None, root) for _ in range(count)]
 
     def _section_rows(self, count: int) -> list[SectionRow]:
@@ -123,7 +125,6 @@ class Elf:
         data = table_bytes(
             self.region, self.header.ofs_sections, count, size, "the section table", self.meter
         )
-        self.meter.hold(count * prices.HELD_PER_ELF_ROW)
         return [_section_row(root, data[start : start + size]) for start in range(0, len(data), size)]
 
     @property

@@ -7,7 +7,6 @@ from typing import IO, Any
 
 import kaitaistruct
 
-from softgpu.core import prices
 from softgpu.core.errors import Error, Malformed, Truncated, Unsupported, quoted
 from softgpu.core.limits import Meter
 from softgpu.core.region import Region
@@ -83,12 +82,11 @@ def parse_at(region: Region, offset: int, size: int, what: str, parser: Parser) 
 def admit_rows(count: int, what: str, meter: Meter) -> None:
     """Counts rows that the caller is about to parse and keep. `what` names them in a refusal."""
     meter.limits.check("entries", count, what)
-    meter.charge(count * prices.TABLE_ROW)
-    meter.hold(count * prices.HELD_PER_BUNDLE_ENTRY)
+    meter.count_rows(count)
 
 
 def table_stream(region: Region, offset: int, count: int, row_size: int, what: str, meter: Meter) -> Stream:
-    """A whole table in memory, once it has passed the bounds and its rows are paid for."""
+    """A whole table in memory, once it has passed the bounds and the limits."""
     return stream_of(table_bytes(region, offset, count, row_size, what, meter))
 
 
@@ -96,7 +94,7 @@ def table_bytes(region: Region, offset: int, count: int, row_size: int, what: st
     if offset + count * row_size > region.size or count > meter.limits.entries:
         region.check(offset, count * row_size, f"{what} of {count} entries")
         meter.limits.check("entries", count, f"the number of entries in {what}")
-    meter.charge((count + 1) * prices.TABLE_ROW)
+    meter.count_rows(count)
     return region.read(offset, count * row_size, what)
 
 

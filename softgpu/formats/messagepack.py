@@ -7,9 +7,8 @@ from typing import Any
 
 import msgpack
 
-from softgpu.core import prices
 from softgpu.core.errors import Error, quoted
-from softgpu.core.limits import Meter
+from softgpu.core.limits import Meter, text_bytes
 from softgpu.formats.names import decode_name
 
 _MAPS = frozenset([*range(0x80, 0x90), 0xDE, 0xDF])
@@ -18,7 +17,20 @@ _EXTENSIONS = frozenset([0xC7, 0xC8, 0xC9, *range(0xD4, 0xD9)])
 _LONG_STRINGS = (0xC6, 0xDB)
 
 # Decodes one item of a known array from its bytes, or gives None to have it decoded with care.
-Shortcut = Callable[[bytes, Meter], object]
+Shortcut = Callable[[bytes], object]
+_PRINTABLE = bytes(range(0x20, 0x7F))
+# Python may take four bytes for each character, and orjson reserves eight more to print it.
+_BYTES_PER_LONG_STRING_BYTE = 12
+
+
+def count_decoded(data: bytes, meter: Meter) -> None:
+    """Counts MessagePack that was decoded in one call.
+
+    Each byte is weighed as `text_bytes` would. One that is not printable may be text that has to be escaped,
+    or the tag of a value.
+    """
+    unprintable = len(data.translate(None, _PRINTABLE))
+    meter.count_text(4 * len(data) + 20 * unprintable)
 
 
 class Decoder:
@@ -43,6 +55,7 @@ class Decoder:
         self.base = base
         self.raw_text_key = raw_text_key
         self._in_raw_text = False
+        meter.count_bytes(len(data))
         size = len(data) + 1
         self.unpacker = msgpack.Unpacker(
             io.BytesIO(data),
@@ -91,7 +104,7 @@ class Decoder:
         if type(value) is str:
             if len(value) > self.meter.limits.string_bytes:
                 self.meter.limits.check("string_bytes", len(value), f"the length of a string in {self.what}")
-            self.meter.hold_text(value)
+            self.meter.count_text(text_bytes(value))
             if not value.isascii():
                 value = self._as_utf8(value, offset)
         elif type(value) is float and not isfinite(value):
@@ -108,12 +121,12 @@ class Decoder:
         return value
 
     def _check_long_string(self, offset: int) -> None:
-        """Before it is decoded. Python may take four bytes for each character, and orjson reserves eight."""
+        """Counts a string before it is decoded."""
         # msgpack has no call for a string's length alone, and msgpack_value.ksy reads the whole string.
         size = int.from_bytes(self.data[offset + 1 : offset + 5], "big")
         if size <= len(self.data) - offset:
             self.meter.limits.check("string_bytes", size, f"the length of a string in {self.what}")
-            self.meter.hold(prices.HELD_PER_LONG_STRING_BYTE * size)
+            self.meter.hold(_BYTES_PER_LONG_STRING_BYTE * size)
 
     def _open(self, read_header: Callable[[], int], offset: int, depth: int, values_per_item: int) -> int:
         count: int = self._call(read_header, offset)
@@ -126,8 +139,8 @@ class Decoder:
         if depth > limits.metadata_depth or count > limits.collection_items:
             limits.check("metadata_depth", depth, f"the nesting in {self.what}")
             limits.check("collection_items", count, f"the number of items in an array or map of {self.what}")
-        self.meter.charge(prices.COLLECTION + values * prices.COLLECTION_ITEM_PAIR // 2)
-        self.meter.hold(prices.HELD_PER_COLLECTION + prices.HELD_PER_COLLECTION_ITEM * values)
+        # An empty list or dictionary takes as much as two values.
+        self.meter.count_values(2 + values)
         return count
 
     def _map(self, count: int, depth: int) -> dict[str, Any]:
@@ -161,10 +174,15 @@ class Decoder:
                 end = len(data)
                 self._apart(start, end)._value(depth)  # Says what is wrong, and where.
                 raise self._problem(start, "a value is nested too deeply") from None
-            item = shortcut(data[start:end], meter)
-            items.append(self._apart(start, end)._value(depth) if item is None else item)
+            packed = data[start:end]
+            item = shortcut(packed)
+            if item is None:
+                item = self._apart(start, end)._value(depth)
+            else:
+                count_decoded(packed, meter)
+            items.append(item)
         return items
 
     def _apart(self, start: int, end: int) -> "Decoder":
-        self.meter.charge(prices.MESSAGEPACK_DECODER)
+        self.meter.count_results(1)
         return Decoder(self.data[start:end], self.meter, self.what, self.error, base=self.base + start)

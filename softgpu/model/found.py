@@ -43,6 +43,8 @@ class ImagePlace(NamedTuple):
     bundle: Bundle | None = None
     # The bytes of the input file for each byte of the image: an estimate, inside compressed data.
     stored_share: float = 1.0
+    # The innermost compression method around the image, such as "deflate" or "zstd".
+    stored_with: str | None = None
 
 
 class ReadImage(NamedTuple, Generic[Summary]):
@@ -94,6 +96,8 @@ class PlainFile(NamedTuple):
     data: bytes | None
     # A link that was not followed has no size and no data.
     is_link: bool = False
+    # The request passed over it, so it may well hold device code.
+    is_passed_over: bool = False
 
 
 class Fact(NamedTuple):

@@ -1,21 +1,22 @@
-"""An ordered map over what a walk finds. An image's outcome follows from the image alone, so a worker or
-this process may read it, and the results are the same."""
+"""Reads the images that a walk finds, here or in worker processes, and keeps everything in file order.
+
+What comes of an image follows from the image alone, so it does not matter which process reads it.
+"""
 
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING, Generic, Literal, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeVar
 
-from softgpu.core import prices
 from softgpu.core.collector import relax_collector
-from softgpu.core.errors import BudgetSpent, Error, Io, LimitExceeded
-from softgpu.core.limits import MIB, Limits, Meter, text_bytes
+from softgpu.core.errors import Error, Io, Location
+from softgpu.core.limits import MIB, Limits
 from softgpu.core.region import SPOOL_MEMORY_BYTES
 from softgpu.model.found import Fact, Notice, PlainFile, Problem, ReadImage, Skipped
 from softgpu.model.image import Image
-from softgpu.reading.images import read_image
 from softgpu.reading.request import Request
-from softgpu.reading.walk import Checkpoint, Event, Found
+from softgpu.reading.results import ImageResult, read_and_summarize
+from softgpu.reading.walk import Found, WalkItem
 
 if TYPE_CHECKING:
     from softgpu.reading.workers import Worker
@@ -23,95 +24,70 @@ if TYPE_CHECKING:
 Summary = TypeVar("Summary")
 Item = ReadImage[Summary] | Problem | Notice | Skipped | PlainFile | Fact
 
-# Workers start only once about this much work, which is more than they cost, has been done without them.
-_STEPS_BEFORE_WORKERS = 50_000
-_BATCH_EVENTS = 96
+# Workers take longer to start than a small job takes. They start once this much has been decoded.
+_DECODED_BYTES_BEFORE_WORKERS = 8 * MIB
+# An image with nothing in it takes as long to read as this much takes to decode.
+_BYTES_FOR_ANY_IMAGE = 40_000
+_BATCH_ITEMS = 96
 _BATCH_BYTES = 4 * MIB
 _WAITING_BATCHES_PER_JOB = 3
-# These bound the replies in memory. A worker leaves what is past the first two to the parent.
-_BATCH_STEPS = 1_000_000
-_REPLY_MEMORY_BYTES = 256 * MIB
-_WAITING_STEPS = 2_000_000
+# The most memory for one worker's reply, and for all the replies that wait for their turn.
+_REPLY_BYTES = 256 * MIB
 
 
-class Outcome(NamedTuple, Generic[Summary]):
-    status: Literal["ok", "rejected", "error"]
-    errors: tuple[Error, ...]
-    remark: str | None
-    summary: Summary
-    steps: int
-    held_bytes: int
-
-
-def _read(
-    request: Request, summarize: Callable[[Image], Summary], limits: Limits, found: Found
-) -> Outcome[Summary]:
-    meter = Meter(limits, limits.work_for(found.region.size if found.region else 0))
-    image = read_image(found, request, meter)
-    summary = summarize(image)
-    if request.count_findings and image.kernels and (findings := request.count_findings(summary)):
-        try:
-            meter.charge(findings * prices.FINDING)
-            meter.charge_results(
-                findings, text_bytes(max((kernel.name for kernel in image.kernels), key=len))
-            )
-            meter.hold(findings * prices.HELD_PER_FINDING)
-        except LimitExceeded as error:
-            errors = (*image.errors, error.at(image.location))
-            image = image._replace(status="error", errors=errors, notes=None, metadata=None, kernels=None)
-            summary = summarize(image)
-    return Outcome(image.status, image.errors, image.remark, summary, meter.steps, meter.held_bytes)
-
-
-def _read_batch(read: Callable[[Found], Outcome[Summary]], batch: list[Found]) -> list[Outcome[Summary]]:
-    outcomes: list[Outcome[Summary]] = []
-    steps = held_bytes = 0
-    for outcome in map(read, batch):
-        steps, held_bytes = steps + outcome.steps, held_bytes + outcome.held_bytes
+def _read_batch(
+    read: Callable[[Found], ImageResult[Summary]], images: list[Found]
+) -> list[ImageResult[Summary]]:
+    """Runs in a worker. The parent reads whatever is missing from the end of the reply."""
+    results: list[ImageResult[Summary]] = []
+    reply_bytes = 0
+    for result in map(read, images):
+        reply_bytes += result.decoded_bytes
         # The parent has the file open, and may be able to read what a worker cannot.
-        if held_bytes > _REPLY_MEMORY_BYTES or any(isinstance(error, Io) for error in outcome.errors):
+        if reply_bytes > _REPLY_BYTES or any(isinstance(error, Io) for error in result.errors):
             break
-        outcomes.append(outcome)
-        if steps > _BATCH_STEPS:
-            break
-    return outcomes
-
-
-class _Batch(Generic[Summary]):
-    """`work` is the images to send, and `outcomes` the answers to the first of them."""
-
-    def __init__(self) -> None:
-        self.events: list[Event] = []
-        self.work: list[Found] = []
-        self.size = 0
-        self.worker: Worker | None = None
-        self.outcomes: list[Outcome[Summary]] = []
-
-    def add(self, event: Event) -> bool:
-        """Whether the batch is full. An image that cannot be sent ends it."""
-        item = event.item
-        if isinstance(item, Found):
-            portable = _portable(item)
-            self.events.append(event._replace(item=(portable or item)._replace(holder=None)))
-            if portable is None:
-                return True
-            self.work.append(portable._replace(bundle=None))
-            self.size += item.size or 0
-        else:
-            self.events.append(event)
-            self.size += len(item.data or b"") if isinstance(item, PlainFile) else 0
-        return len(self.events) >= _BATCH_EVENTS or self.size >= _BATCH_BYTES or isinstance(item, Checkpoint)
+        results.append(result)
+    return results
 
 
 def _portable(found: Found) -> Found | None:
-    """With no hold on its container's memory. None if it is too large to read beside others."""
-    region = found.region if found.kind == "code_object" else None
-    if region and region.size > SPOOL_MEMORY_BYTES:
+    """A copy with no hold on its container's memory, or None if the image has to be read here and now."""
+    if found.kind != "code_object" or found.region is None:
+        return found._replace(region=None, holder=None)
+    if found.region.size > SPOOL_MEMORY_BYTES:
         return None
     try:
-        return found._replace(region=region and region.portable(), holder=None)
-    except Error:  # Reading it in place reports this with its location.
+        return found._replace(region=found.region.portable(), holder=None)
+    except Error:  # Reading it here reports this with its location.
         return None
+
+
+class _Batch(Generic[Summary]):
+    """A run of items. Its `images` go to one worker, whose `results` answer the first of them."""
+
+    def __init__(self) -> None:
+        self.items: list[WalkItem] = []
+        self.images: list[Found] = []
+        self.size = 0
+        self.ends_with_unsent_image = False
+        self.worker: Worker | None = None
+        self.results: list[ImageResult[Summary]] = []
+
+    def add(self, item: WalkItem) -> None:
+        if isinstance(item, PlainFile):
+            self.size += len(item.data or b"")
+        elif isinstance(item, Found):
+            if portable := _portable(item):
+                item = portable
+                self.images.append(portable._replace(bundle=None))
+                self.size += portable.size or 0
+            else:
+                self.ends_with_unsent_image = True
+        self.items.append(item)
+
+    @property
+    def is_full(self) -> bool:
+        return self.ends_with_unsent_image or len(self.items) >= _BATCH_ITEMS or self.size >= _BATCH_BYTES
 
 
 class Pipeline(Generic[Summary]):
@@ -125,51 +101,58 @@ class Pipeline(Generic[Summary]):
         jobs: int,
         before_fork: Callable[[], None],
     ) -> None:
-        self.request, self.limits, self.jobs, self._before_fork = request, limits, jobs, before_fork
+        self.request, self.jobs, self._before_fork = request, jobs, before_fork
         self.lost_workers = 0
-        self._read = partial(_read, request, summarize, limits)
-        self._steps = 0
+        self._read = partial(read_and_summarize, request, summarize, limits)
+        self._decoded_bytes = 0
         self._idle: list[Worker] = []
         self._waiting: deque[_Batch[Summary]] = deque()
 
-    def run(self, events: Iterable[Event]) -> Generator[Item[Summary], None, None]:
-        """Once an input's images have taken all the work that it earned, the rest of it is left out."""
+    def run(self, items: Iterable[WalkItem]) -> Generator[Item[Summary], None, None]:
+        remaining = iter(items)
+        for item in remaining:
+            yield self._finish(item, None)
+            if self.jobs > 1 and self._decoded_bytes > _DECODED_BYTES_BEFORE_WORKERS:
+                break
         try:
-            for (item, budget, spare_steps), outcome in self._with_outcomes(iter(events)):
-                if budget.abandoned:
-                    continue
-                if not isinstance(item, Found | Checkpoint):
-                    yield item
-                elif budget.image_steps > spare_steps:
-                    budget.abandoned = True
-                    finding = f"the images so far took {budget.image_steps} steps of work"
-                    yield Problem(BudgetSpent(self.limits.refusal("work", finding)).at(item.location))
-                elif isinstance(item, Found):
-                    outcome = outcome or self._read(item)
-                    budget.image_steps += outcome.steps
-                    self._steps += outcome.steps
-                    data = (item.region, item.holder) if self.request.with_data else (None, None)
-                    yield ReadImage(item.place, *outcome[:4], *data)
+            yield from self._run_with_workers(remaining)
         finally:
             for worker in self._idle + self._busy():
                 worker.stop()
 
-    def _with_outcomes(self, events: Iterator[Event]) -> Iterator[tuple[Event, Outcome[Summary] | None]]:
-        """Each event in order, with its outcome where a worker gave one."""
+    def _finish(self, item: WalkItem, result: ImageResult[Summary] | None) -> Item[Summary]:
+        """Reads an image for which no worker gave a result. Other items pass through."""
+        assert not isinstance(item, Location)
+        if not isinstance(item, Found):
+            return item
+        result = result or self._read(item)
+        self._decoded_bytes += _BYTES_FOR_ANY_IMAGE + result.decoded_bytes
+        with_data = self.request.with_data
+        return ReadImage(
+            place=item.place,
+            status=result.status,
+            errors=result.errors,
+            remark=result.remark,
+            summary=result.summary,
+            data=item.region if with_data else None,
+            bundle_data=item.holder if with_data else None,
+        )
+
+    def _run_with_workers(self, items: Iterator[WalkItem]) -> Iterator[Item[Summary]]:
         batch: _Batch[Summary] = _Batch()
-        for event in events:
-            if self.jobs == 1 or self._steps <= _STEPS_BEFORE_WORKERS:
-                yield event, None
-            elif batch.add(event):
+        for item in items:
+            batch.add(item)
+            if batch.is_full:
                 self._submit(batch)
-                is_all_sent = sum(isinstance(event.item, Found) for event in batch.events) == len(batch.work)
-                yield from self._drain(keep=self.jobs * _WAITING_BATCHES_PER_JOB if is_all_sent else 0)
+                may_wait = 0 if batch.ends_with_unsent_image else self.jobs * _WAITING_BATCHES_PER_JOB
+                yield from self._give_answered(may_wait)
                 batch = _Batch()
         if self._idle or self._waiting:
             self._submit(batch)
         else:
+            # It is the only batch, and not worth starting a worker for.
             self._waiting.append(batch)
-        yield from self._drain(keep=0)
+        yield from self._give_answered(may_wait=0)
 
     def _busy(self) -> "list[Worker]":
         return [batch.worker for batch in self._waiting if batch.worker]
@@ -177,43 +160,45 @@ class Pipeline(Generic[Summary]):
     def _submit(self, batch: _Batch[Summary]) -> None:
         from softgpu.reading.workers import Worker, WorkerLost, may_start_workers
 
-        if batch.work and self.lost_workers < self.jobs and may_start_workers():
-            self._collect(block=not self._idle and len(self._busy()) >= self.jobs)
+        if batch.images and self.lost_workers < self.jobs and may_start_workers():
+            self._receive(block=not self._idle and len(self._busy()) >= self.jobs)
             try:
                 if not self._idle:
                     self._before_fork()
                     self._idle.append(Worker(partial(_read_batch, self._read), relax_collector))
                 worker = self._idle.pop()
-                worker.send(batch.work)
+                worker.send(batch.images)
                 batch.worker = worker
             except WorkerLost:
                 self.lost_workers += 1
         self._waiting.append(batch)
 
-    def _is_crowded(self) -> bool:
-        return sum(outcome.steps for batch in self._waiting for outcome in batch.outcomes) > _WAITING_STEPS
-
-    def _collect(self, block: bool) -> None:
+    def _receive(self, block: bool) -> None:
+        """Takes the replies that are ready. With `block`, it waits until there is one."""
         from softgpu.reading.workers import WorkerLost, ready
 
         answered = ready(self._busy(), None if block else 0)
         for batch in self._waiting:
             if batch.worker in answered:
                 try:
-                    batch.outcomes = batch.worker.receive()
+                    batch.results = batch.worker.receive()
                     self._idle.append(batch.worker)
                 except WorkerLost:
                     self.lost_workers += 1
                 batch.worker = None
 
-    def _drain(self, keep: int) -> Iterator[tuple[Event, Outcome[Summary] | None]]:
+    def _give_answered(self, may_wait: int) -> Iterator[Item[Summary]]:
+        """Gives the answered batches at the front, and waits for more until `may_wait` are left."""
         while self._waiting:
             if self._waiting[0].worker is None:
                 batch = self._waiting.popleft()
-                outcomes = iter(batch.outcomes)
-                for event in batch.events:
-                    yield event, next(outcomes, None) if isinstance(event.item, Found) else None
-            elif len(self._waiting) > keep or self._is_crowded():
-                self._collect(block=True)
+                results = iter(batch.results)
+                for item in batch.items:
+                    yield self._finish(item, next(results, None) if isinstance(item, Found) else None)
+            elif len(self._waiting) > may_wait or self._waiting_bytes() > _REPLY_BYTES:
+                self._receive(block=True)
             else:
                 return
+
+    def _waiting_bytes(self) -> int:
+        return sum(result.decoded_bytes for batch in self._waiting for result in batch.results)

@@ -1,7 +1,7 @@
 """What a question needs of the inputs. Reading does no work that is not asked for."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from softgpu.core.errors import Location
 from softgpu.target.identity import Target
@@ -24,16 +24,22 @@ class Request(NamedTuple):
     wanted_files: tuple[FileFilter, ...] = ()
     # Looks only for the wanted files: it enters archives, and reads no image.
     files_only: bool = False
+    # With `files_only`, also gives the location of every file, member and kpack key.
+    with_locations: bool = False
+    # The files and archive members that are neither read nor expanded. Each gives a `PlainFile`.
+    passes_over: Callable[[Location], bool] | None = None
+    # Reads a hard link in an archive under each of its names, as in a folder, and not only under the first.
+    every_name: bool = False
     # The types of `Fact.detail` that are wanted.
     facts: frozenset[type] = frozenset()
     # The caller keeps a small record of each image until the end, which counts as result memory.
     keeps_results: bool = False
     # A verdict on all of the code cannot pass over a link that leads out of the inputs.
     is_verdict: bool = False
-    # From a summary to the number of findings in it. They can outnumber the kernels, so they count as work.
-    count_findings: Callable[[Any], int] | None = None
     # The processors whose images get `Image.loading`, which needs no metadata. None is all of them.
     loading_for: frozenset[str] | None = HEADERS_ONLY
+    # Where the names that an image exports are read although its kernels are not, to compare it with others.
+    names_in: Callable[[Location], bool] | None = None
     # The optional parts, such as "symbols", that are read of every admitted code object.
     parts: frozenset[str] = frozenset()
 

@@ -2,17 +2,15 @@
 
 from collections.abc import Callable, Generator, Iterator
 from functools import cache, partial
+from itertools import chain
 from typing import NamedTuple
 
-from softgpu.core import prices
 from softgpu.core.errors import BudgetSpent, Error, ExternalCode, Location, Step, UnrecognizedFormat
-from softgpu.core.limits import Budget
+from softgpu.core.limits import Budget, inner_name_bytes, text_bytes
 from softgpu.core.region import NamedFile, Region
 from softgpu.core.stream import ByteStream
 from softgpu.formats import registry
-from softgpu.formats.containers.codecs import codec_of, expand
 from softgpu.formats.containers.container import (
-    HEAD_BYTES,
     Container,
     DeferredDetail,
     Detail,
@@ -23,17 +21,18 @@ from softgpu.formats.containers.container import (
     Remark,
     Skip,
 )
-from softgpu.formats.containers.decompress import Expansion, Triage, Use
+from softgpu.formats.containers.decompress import Expansion
 from softgpu.model.found import EntryLabel, Fact, ImagePlace, Notice, PlainFile, Problem, Scope, Skipped
 from softgpu.model.image import Bundle, External, ImageKind, Packing
-from softgpu.reading.ahead import Ahead
+from softgpu.reading.ahead import WORTH_A_THREAD_BYTES, Ahead, Task
+from softgpu.reading.examine import Content, Data, Examiner, file_name, is_file
 from softgpu.reading.inputs import Input, Inputs
 from softgpu.reading.request import Request
 
 OUTSIDE_LINK = "a symbolic link that leads out of the inputs; --follow-links reads it"
-_STEPS_BETWEEN_CHECKPOINTS = 100_000
+# The versions of a compressed bundle that state their size, so that listing one expands nothing.
+_SIZED_BUNDLE_MAGICS = (b"CCOB\2\0", b"CCOB\3\0")
 
-_Data = Region | ByteStream
 _Lister = Callable[..., Iterator[Item]]
 
 
@@ -49,66 +48,55 @@ class Found(NamedTuple):
     bundle: Bundle | None = None
     holder: Region | None = None
     stored_share: float = 1.0
+    stored_with: str | None = None
 
     @property
     def place(self) -> ImagePlace:
         return ImagePlace(
-            self.location, self.kind, self.size, self.label, self.external, self.bundle, self.stored_share
+            location=self.location,
+            kind=self.kind,
+            size=self.size,
+            label=self.label,
+            external=self.external,
+            bundle=self.bundle,
+            stored_share=self.stored_share,
+            stored_with=self.stored_with,
         )
 
 
-class Checkpoint(NamedTuple):
-    """Breaks a long stretch with no image, so that the images' work can be added to the walk's own."""
-
-    location: Location
+# A bare location is given only to a request `with_locations`.
+WalkItem = Found | Problem | Notice | Skipped | PlainFile | Fact | Location
 
 
-WalkItem = Found | Problem | Notice | Skipped | PlainFile | Fact | Checkpoint
+class Position(NamedTuple):
+    """Where the walk is, and what the containers around that place have said of it."""
 
-
-class Event(NamedTuple):
-    """`spare_steps` is the most work that the input's earlier images may have taken, for reading to go on."""
-
-    item: WalkItem
-    budget: Budget
-    spare_steps: int
-
-
-class Place(NamedTuple):
     location: Location
     scope: Scope = "any"
     bundle: Bundle | None = None
     holder: Region | None = None
     label: EntryLabel | None = None
 
-    def below(self, step: Step, offset: int | None, label: EntryLabel | None = None) -> "Place":
-        location = Location(self.location.file, (*self.location.path, step), offset)
-        return Place(location, self.scope, self.bundle, self.holder, label)
+    def below(self, step: Step, offset: int | None = None) -> Location:
+        return Location(self.location.file, (*self.location.path, step), offset)
 
+    def of_member(self, member: Member) -> "Position":
+        location = self.below(member.step, member.offset)
+        return Position(location, self.scope, self.bundle, self.holder, member.label)
 
-def _name_steps(step: Step) -> int:
-    name = step.name or ""
-    return len(name) // (prices.PRINTED_NAME_CHARACTERS_PER_STEP if name.isascii() else 1)
-
-
-def _head(data: _Data) -> bytes:
-    return data.peek(0, HEAD_BYTES) if isinstance(data, Region) else data.peek(HEAD_BYTES)
-
-
-def _image_folder(open_part: Callable[[str], Region], _: Region, budget: Budget) -> Iterator[Item]:
-    from softgpu.formats.containers.image import folder_members
-
-    @cache
-    def admitted(name: str) -> Region:
-        part = open_part(name)
-        budget.admit(part.size)
-        return part
-
-    return folder_members(admitted, budget)
+    def inside(self, container: Container) -> "Position":
+        if container.role == "host":
+            return Position(self.location, scope="host")
+        if container.role == "device" and self.scope == "any":
+            return Position(self.location, scope="loose")
+        return Position(self.location, scope=self.scope)
 
 
 class Walk:
-    """Every image and problem of the inputs, in file order."""
+    """Every image and problem of the inputs, in file order.
+
+    `resolves` says whether the code that a reference names is among the inputs.
+    """
 
     def __init__(
         self,
@@ -121,239 +109,339 @@ class Walk:
         self.inputs, self.request, self.resolves = inputs, request, resolves
         self.scan = scan and not request.files_only
         self.ahead = Ahead(jobs)
-        self.budget = Budget(inputs.limits)
-        self._input_number = self._checked_steps = 0
+
+    def items(self) -> Generator[WalkItem, None, None]:
+        walks: Iterator[_FileWalk] = (
+            _FileWalk(self, source, number, self.scan) for number, source in enumerate(self.inputs)
+        )
+        if self.ahead.thread_count > 1 and not self.request.files_only:
+            walks = self.ahead.run(walks, can_wait=lambda _: True, task_of=_FileWalk.first_task)
+        for walk in walks:
+            yield from walk.items()
+            if walk.source.is_named and walk.found_nothing and not (self.scan or self.request.files_only):
+                yield from self._search(walk)
+
+    def _search(self, first_walk: "_FileWalk") -> Iterator[WalkItem]:
+        """Before a file that was named is said to hold no device code, all of its bytes are searched."""
+        for item in _FileWalk(self, first_walk.source, first_walk.number, scan=True).items():
+            if isinstance(item, Found | Problem):
+                yield item
+
+
+class _FileWalk:
+    """The walk of one input. It has a budget of its own, and shares only the threads with the others."""
+
+    def __init__(self, walk: Walk, source: Input, number: int, scan: bool) -> None:
+        self.source, self.number, self.scan = source, number, scan
+        self.request, self.resolves, self.ahead = walk.request, walk.resolves, walk.ahead
+        self.exclusions = walk.inputs.exclusions
+        self.budget = Budget(walk.inputs.limits)
+        self.examiner = Examiner(self.request, scan, self.budget)
+        self.found_nothing = True
+        self._region: Region | None = None
+        self._begun_listing: Iterator[Item] | None = None
         self._last_error: Error | None = None
 
-    def events(self) -> Generator[Event, None, None]:
-        limits = self.inputs.limits
-        for number, source in enumerate(self.inputs):
-            budget = self.budget = Budget(limits)
-            self._input_number, self._checked_steps = number, 0
-            for item in self._input(source):
-                if budget.abandoned:
-                    break
-                own = limits.earned(item.region.size) if isinstance(item, Found) and item.region else 0
-                yield Event(item, budget, max(budget.allowed_steps - budget.steps - own, 0))
+    def _open(self) -> Region:
+        if self._region is None:
+            self._region = self.source.open()
+            self.budget.admit(self._region.size)
+        return self._region
 
-    def _input(self, source: Input) -> Iterator[WalkItem]:
-        location = Location(source.name)
-        if source.exclusion or source.link:
-            yield from self._unread(source, location)
-            return
+    def _close(self) -> None:
+        """The file opens again by itself when it is next read."""
+        if self._region and isinstance(self._region.store, NamedFile):
+            self._region.store.close()
+
+    def first_task(self) -> Task | None:
+        """For a file that starts with a large compressed bundle: its expansion, which can begin early."""
+        source = self.source
+        if source.exclusion or source.link or self._passes_over(Location(source.name)):
+            return None
         try:
-            region = source.open()
-        except Error as error:
-            yield Problem(error.at(location))
-            return
-        self.budget.admit(region.size)
-        place = Place(Location(source.name, (), region.offset))
-        try:
-            lister = partial(_image_folder, source.open_part) if source.open_part else None
-            member = Member(Step("member", None, 0), 0, lambda: region, lister)
-            yield from self._visit(place, member, source.is_named)
-        except BudgetSpent as error:
-            yield Problem(error.at(place.location))
+            region = self._open()
+            if not region.peek(0, 8).startswith(_SIZED_BUNDLE_MAGICS):
+                return None
+            from softgpu.formats.containers import bundle
+
+            listing = bundle.members(region, self.budget)
+            first = next(listing)
+        except Error:
+            # It is met again, and reported, when the file's turn comes.
+            return None
         finally:
-            if isinstance(region.store, NamedFile):
-                region.store.close()
+            self._close()
+        self._begun_listing = chain([first], listing)
+        expansion = _large_expansion(first)
+        return Task(expansion, triage=None) if expansion else None
 
-    def _unread(self, source: Input, location: Location) -> Iterator[WalkItem]:
+    def items(self) -> Iterator[WalkItem]:
+        location = Location(self.source.name)
+        if self.source.exclusion or self.source.link:
+            self.found_nothing = False
+            yield from self._left_unopened(location)
+            return
+        try:
+            region = self._open()
+            whole = Member(Step("member", None, 0), offset=0, open=lambda: region)
+            if self.source.open_part:
+                whole = whole._replace(lister=partial(_image_folder, self.source.open_part))
+            location = location._replace(offset=region.offset)
+            yield from self._visit(Position(location), whole, self.source.is_named)
+        except Error as error:
+            self.found_nothing = False
+            yield Problem(error.at(location))
+        finally:
+            self._close()
+
+    def _left_unopened(self, location: Location) -> Iterator[WalkItem]:
+        source = self.source
         if source.link != "harmless":
             yield Skipped(location, source.exclusion or OUTSIDE_LINK)
         if source.link == "outside_code" and self.request.is_verdict:
             yield Problem(ExternalCode(f"this is {OUTSIDE_LINK}, and --exclude leaves it out", location))
-        if source.link and self._wanted_bytes(location) is not None:
-            yield PlainFile(location, 0, None, is_link=True)
+        if source.link:
+            yield from self._link(location)
 
-    def _problem(self, error: Error, place: Place) -> Iterator[Problem]:
+    def _link(self, location: Location) -> Iterator[PlainFile]:
+        if self.examiner.wanted_bytes(location) is not None:
+            yield PlainFile(location, size=0, data=None, is_link=True)
+
+    def _passes_over(self, location: Location) -> bool:
+        passes_over = self.request.passes_over
+        return passes_over is not None and is_file(location) and passes_over(location)
+
+    def _exclusion(self, position: Position, step: Step) -> str | None:
+        if not self.exclusions or step.kind != "member":
+            return None
+        return self.exclusions.reason(position.below(step))
+
+    def _problem(self, error: Error, position: Position) -> Iterator[Problem]:
         if isinstance(error, BudgetSpent):
-            raise error.at(place.location)
+            raise error.at(position.location)
         # A stream that fails inside a member raises the same error in each listing around it.
         if error is not self._last_error:
             self._last_error = error.with_traceback(None)
-            self.budget.charge(prices.WALK_ERROR)
+            self.found_nothing = False
             self.budget.count_error()
-            yield Problem(error.at(place.location), place.scope, place.bundle, place.label)
+            yield Problem(
+                error.at(position.location),
+                scope=position.scope,
+                bundle=position.bundle,
+                label=position.label,
+            )
 
-    def _visit(self, place: Place, member: Member, is_named: bool = False) -> Iterator[WalkItem]:
-        """An error while opening costs this member; one while listing keeps the members before it."""
+    def _visit(self, position: Position, member: Member, is_named: bool = False) -> Iterator[WalkItem]:
+        """An error while opening costs this member. One while listing keeps the members before it."""
+        location = position.location
+        if self.request.with_locations:
+            yield location
+        if self.request.files_only and member.step.kind != "member":
+            return
         try:
-            opener = member.open
-            data = opener(self._triage(place, member)) if isinstance(opener, Expansion) else opener()
-            lister: _Lister | None = member.lister
-            if lister is None:
-                data, identity, plain_file = self._examine(data, place, is_named)
-                offset = data.offset if isinstance(data, Region) else None
-                if offset != place.location.offset:
-                    place = place._replace(location=place.location._replace(offset=offset))
-                if plain_file:
-                    yield plain_file._replace(location=place.location)
-                if isinstance(identity, str):
-                    assert isinstance(data, Region)
-                    yield self._found(place, identity, data)
-                    return
-                place, lister = self._enter(identity, place)
-                data = ByteStream.of(data) if identity and identity.forward else data
-            if lister:
-                depth = len(place.location.path)
-                region = data if isinstance(data, Region) else data.region
-                self.budget.claim(region.size if region else 0, depth)
-                with self.budget.inside(depth + 1):
-                    yield from self._list(place, region, lister(data, self.budget))
-                if isinstance(data, ByteStream):
-                    data.drain()
+            if self._passes_over(location):
+                size = member.open.size if isinstance(member.open, Expansion) else member.open().size
+                yield PlainFile(location, size=size or 0, data=None, is_passed_over=True)
+                return
+            if isinstance(member.open, Expansion):
+                data = member.open(self.examiner.triage(location, member))
+            else:
+                data = member.open()
+            if member.lister:
+                yield from self._enter(position, member.lister, data)
+                return
+            content = self.examiner.examine(data, location, position.label)
+            offset = content.data.offset if isinstance(content.data, Region) else None
+            if offset != location.offset:
+                position = position._replace(location=location._replace(offset=offset))
+            yield from self._follow(position, content, is_named)
         except Error as error:
-            yield from self._problem(error, place)
+            yield from self._problem(error, position)
 
-    def _wanted_bytes(self, location: Location) -> int | None:
-        if not self.request.wanted_files or any(step.kind != "member" for step in location.path):
-            return None
-        return self.request.wanted_bytes(location.path[-1].name or "" if location.path else location.file)
+    def _follow(self, position: Position, content: Content, is_named: bool) -> Iterator[WalkItem]:
+        """Gives an image, goes into a container, or deals with a plain file."""
+        identity, data = content.identity, content.data
+        if self.request.files_only and not self.examiner.holds_files(identity):
+            if identity is None and not registry.may_hold_code(content.head):
+                yield from self._wanted_file(position.location, content)
+        elif isinstance(identity, Container):
+            data = ByteStream.of(data) if identity.forward else data
+            yield from self._enter(position.inside(identity), self._lister(identity, position), data)
+        elif identity:
+            assert isinstance(data, Region)
+            yield self._found(position, identity, data)
+        else:
+            yield from self._plain_file(position, content, is_named)
 
-    def _holds_files(self, container: Container) -> bool:
-        return container.role == "archive"
+    def _lister(self, container: Container, position: Position) -> _Lister:
+        if self._begun_listing and container.module == "bundle" and not position.location.path:
+            listing = self._begun_listing
+            return lambda region, budget: listing
+        lister: _Lister = registry.module_of(container).members
+        return _scanning(lister) if self.scan and container.role == "host" else lister
 
-    def _is_worth_keeping(self, head: bytes) -> bool:
-        if self.request.files_only:
-            return any(head.startswith(c.magics) for c in registry.CONTAINERS if self._holds_files(c))
-        return self.scan or registry.may_hold_code(head)
+    def _plain_file(self, position: Position, content: Content, is_named: bool) -> Iterator[WalkItem]:
+        location = position.location
+        if is_named and not self.scan and self.examiner.wanted_bytes(location) is None:
+            why = registry.why_unrecognized(Region(content.head, 0, len(content.head), None))
+            raise UnrecognizedFormat(f"once expanded, {why}" if content.is_compressed else why)
+        yield from self._wanted_file(location, content)
+        if not is_named and is_file(location) and (reason := _why_suspect(file_name(location))):
+            if content.is_compressed:
+                # Damage near the start hides what it is, and only the checksum at the end tells of that.
+                ByteStream.of(content.data).drain()
+            yield Skipped(location, reason)
+        if self.scan:
+            yield from self._enter(position, _scanning(None), content.data)
 
-    def _triage(self, place: Place, member: Member) -> Triage:
-        """What becomes of an expansion, by its first bytes. It may run in another thread."""
-        wanted = self._wanted_bytes(place.location)
+    def _wanted_file(self, location: Location, content: Content) -> Iterator[PlainFile]:
+        wanted, stored = self.examiner.wanted_bytes(location), content.stored
+        if wanted is None:
+            return
+        data = None
+        if isinstance(stored, Region) and stored.size <= wanted:
+            data = stored.read(0, stored.size, "the file")
+        yield PlainFile(location, size=stored.size or 0, data=data)
 
-        def use(stream: ByteStream) -> Use:
-            if member.lister or member.label or (wanted is not None and (stream.size or 0) <= wanted):
-                return "keep"
-            head = _head(stream)
-            if registry.forward_container(head):
-                return "stream"
-            if codec_of(head) or self._is_worth_keeping(head):
-                return "keep"
-            return "skip" if self.request.files_only else "check"
-
-        return use
-
-    def _examine(
-        self, data: _Data, place: Place, is_named: bool
-    ) -> tuple[_Data, Container | ImageKind | None, PlainFile | None]:
-        """Peels off compression and says what is inside. Only what needs random access is kept whole."""
-        depth, wanted = self.budget.depth, self._wanted_bytes(place.location)
-        if isinstance(data, ByteStream) and (place.label or (wanted and (data.size or 0) <= wanted)):
-            data = data.spool(depth)
-        outer, head, layers = data, _head(data), 0
-        while not place.label and (codec := codec_of(head)):
-            layers += 1
-            self.budget.limits.check("depth", len(place.location.path) + layers, "the nesting, at least,")
-            data = expand(codec, data, self.budget)
-            head = _head(data)
-        identity: Container | ImageKind | None = None if place.label else registry.forward_container(head)
-        if identity is None and (place.label or self._is_worth_keeping(head)):
-            data = data if isinstance(data, Region) else data.spool(depth)
-            identity = self._identify(data, place.label)
-        if self.request.files_only and not (isinstance(identity, Container) and self._holds_files(identity)):
-            if identity or registry.may_hold_code(head):
-                return data, None, None
-        elif identity is None and is_named and not self.scan and wanted is None:
-            why = registry.why_unrecognized(Region(head, 0, len(head), None))
-            raise UnrecognizedFormat(f"once expanded, {why}" if layers else why)
-        if identity or wanted is None:
-            return data, identity, None
-        is_whole = isinstance(outer, Region) and outer.size <= wanted
-        content = outer.read(0, outer.size, "the file") if isinstance(outer, Region) and is_whole else None
-        return data, None, PlainFile(place.location, outer.size or 0, content)
-
-    def _identify(self, region: Region, label: EntryLabel | None) -> Container | ImageKind | None:
-        identity = registry.identify(region)
-        if label and label.is_host:
-            return identity if identity == "code_object" or isinstance(identity, Container) else None
-        if label and label.is_foreign and identity in ("bitcode", "spirv"):
-            return "other"
-        if label and (identity is None or (isinstance(identity, Container) and identity.role == "host")):
-            return "other"
-        return identity
-
-    def _enter(self, container: Container | None, place: Place) -> tuple[Place, _Lister | None]:
-        lister = registry.module_of(container).members if container else None
-        if self.scan and (container is None or container.role == "host"):
-            from softgpu.formats.containers import scan
-
-            lister = partial(scan.members, lister)
-        if container is None:
-            return place, lister
-        scope = place.scope
-        if container.role == "host" or (container.role == "device" and scope == "any"):
-            scope = "host" if container.role == "host" else "loose"
-        return Place(place.location, scope), lister
-
-    def _found(self, place: Place, kind: ImageKind, region: Region) -> Found:
-        is_written = self.request.with_data and self.request.kernels_for is not None
-        self.budget.charge(prices.FOUND_IMAGE + is_written * prices.WRITTEN_FILE)
+    def _found(self, position: Position, kind: ImageKind, region: Region) -> Found:
         self.budget.claim(region.size)
-        bundle, holder = (place.bundle, place.holder) if place.label else (None, None)
+        self.found_nothing = False
+        is_entry = position.label is not None
         return Found(
-            place.location, kind, region.size, region, place.label, None, bundle, holder, region.stored_share
+            location=position.location,
+            kind=kind,
+            size=region.size,
+            region=region,
+            label=position.label,
+            bundle=position.bundle if is_entry else None,
+            holder=position.holder if is_entry else None,
+            stored_share=region.stored_share,
+            stored_with=region.stored_with,
         )
 
-    def _exclusion(self, place: Place, step: Step) -> str | None:
-        if not self.inputs.exclusions or step.kind != "member":
-            return None
-        return self.inputs.exclusions.reason(place.below(step, None).location)
+    def _enter(self, position: Position, lister: _Lister, data: Data) -> Iterator[WalkItem]:
+        depth = len(position.location.path)
+        region = data if isinstance(data, Region) else data.region
+        try:
+            self.budget.claim(region.size if region else 0, depth)
+            with self.budget.inside(depth + 1):
+                yield from self._list(position, region, lister(data, self.budget))
+            if isinstance(data, ByteStream):
+                data.drain()
+        except Error as error:
+            yield from self._problem(error, position)
 
-    def _list(self, place: Place, region: Region | None, listing: Iterator[Item]) -> Iterator[WalkItem]:
-        def plan(member: Member) -> Triage | None:
-            inner = place.below(member.step, None)
-            return None if self._exclusion(place, member.step) else self._triage(inner, member)
-
-        budget, members_place = self.budget, place
-        # Every result repeats the names above it.
-        steps = prices.MEMBER + sum(prices.LOCATION_STEP + _name_steps(step) for step in place.location.path)
-        for item in self.ahead.items(listing, plan):
-            if isinstance(item, DeferredDetail):
-                if item.kind not in self.request.facts:
-                    continue
-                try:
-                    item = Detail(item.read())
-                except Error as error:
-                    item = error
-            if isinstance(item, Detail) and type(item.value) not in self.request.facts:
-                continue
-            budget.charge(steps)
-            if budget.steps > self._checked_steps + _STEPS_BETWEEN_CHECKPOINTS:
-                self._checked_steps = budget.steps
-                yield Checkpoint(place.location)
-            if isinstance(item, Member | Reference | Link | Skip):
-                budget.charge(_name_steps(item.step))
-                if reason := item.reason if isinstance(item, Skip) else self._exclusion(place, item.step):
-                    budget.charge(prices.SKIPPED)
-                    yield Skipped(place.below(item.step, None).location, reason)
-                    continue
+    def _list(self, position: Position, region: Region | None, listing: Iterator[Item]) -> Iterator[WalkItem]:
+        # After a Packing, the position of the entries that it makes alternatives to one another.
+        in_bundle = position
+        # The excluded files that a hard link may still give another name, by their index.
+        unread: set[int] = set()
+        name_bytes = inner_name_bytes(position.location)
+        for item in self.ahead.run(listing, _is_compressed, partial(self._task, position)):
+            self.budget.count_results(1, name_bytes + _printed_bytes(item))
             if isinstance(item, Member):
-                budget.limits.check("depth", len(place.location.path) + 1, "the nesting, at least,")
-                outer = members_place if item.label or item.step.kind == "bundle" else place
-                yield from self._visit(outer.below(item.step, item.offset, item.label), item)
+                is_in_bundle = item.label is not None or item.step.kind == "bundle"
+                yield from self._member(in_bundle if is_in_bundle else position, item, unread)
             elif isinstance(item, Packing):
-                bundle = Bundle(place.location, item, place.scope == "host", self._input_number)
-                members_place = place._replace(bundle=bundle, holder=region)
+                bundle = Bundle(position.location, item, position.scope == "host", self.number)
+                in_bundle = position._replace(bundle=bundle, holder=region)
             elif isinstance(item, Error):
-                yield from self._problem(item, members_place)
+                yield from self._problem(item, in_bundle)
+            elif isinstance(item, Detail | DeferredDetail):
+                try:
+                    yield from self._fact(position.location, item)
+                except Error as error:
+                    yield from self._problem(error, in_bundle)
             else:
-                yield from self._statement(item, place)
+                yield from self._statement(position, item)
 
-    def _statement(self, item: Item, place: Place) -> Iterator[WalkItem]:
+    def _task(self, position: Position, item: Item) -> Task | None:
+        expansion = _large_expansion(item)
+        if expansion is None:
+            return None
+        assert isinstance(item, Member)
+        location = position.below(item.step)
+        if self._exclusion(position, item.step) or self._passes_over(location):
+            return None
+        return Task(expansion, self.examiner.triage(location, item))
+
+    def _member(self, position: Position, member: Member, unread: set[int]) -> Iterator[WalkItem]:
+        inner = position.of_member(member)
+        if reason := self._exclusion(position, member.step):
+            if member.same_as is None:
+                unread.add(member.step.index)
+            yield Skipped(position.below(member.step), reason)
+            return
+        if member.same_as in unread:
+            # This is the first of the file's names that counts.
+            unread.remove(member.same_as)
+        elif member.same_as is not None and not self._reads_again(inner.location):
+            yield from self._link(position.below(member.step))
+            return
+        self.budget.limits.check("depth", len(inner.location.path), "the nesting, at least,")
+        yield from self._visit(inner, member)
+
+    def _reads_again(self, hard_link: Location) -> bool:
+        return self.request.every_name or bool(self.examiner.wanted_bytes(hard_link))
+
+    def _fact(self, location: Location, item: Detail | DeferredDetail) -> Iterator[Fact]:
+        if isinstance(item, DeferredDetail) and item.kind not in self.request.facts:
+            return
+        value = item.read() if isinstance(item, DeferredDetail) else item.value
+        if type(value) in self.request.facts:
+            yield Fact(location, value)
+
+    def _statement(self, position: Position, item: Reference | Link | Skip | Remark) -> Iterator[WalkItem]:
         """What a container tells, as against the bytes that it holds."""
-        if isinstance(item, Reference) and not self.request.files_only:
-            self.budget.charge(prices.REFERENCE + len(item.external.key) // prices.ESCAPED_BYTES_PER_STEP)
-            external = item.external._replace(resolved=self.resolves(item.external, place.location))
-            location = place.below(item.step, item.offset).location
-            yield Found(location, "external", item.size, None, external=external)
+        if isinstance(item, Remark):
+            yield Notice(position.location, item.message)
+        elif reason := item.reason if isinstance(item, Skip) else self._exclusion(position, item.step):
+            yield Skipped(position.below(item.step), reason)
         elif isinstance(item, Link):
-            location = place.below(item.step, None).location
-            if self._wanted_bytes(location) is not None:
-                yield PlainFile(location, 0, None, is_link=True)
-        elif isinstance(item, Remark):
-            self.budget.charge(len(item.message) // prices.PRINTED_NAME_CHARACTERS_PER_STEP)
-            yield Notice(place.location, item.message)
-        elif isinstance(item, Detail):
-            yield Fact(place.location, item.value)
+            yield from self._link(position.below(item.step))
+        elif isinstance(item, Reference) and not self.request.files_only:
+            self.found_nothing = False
+            external = item.external._replace(resolved=self.resolves(item.external, position.location))
+            location = position.below(item.step, item.offset)
+            yield Found(location, kind="external", size=item.size, region=None, external=external)
+
+
+def _why_suspect(name: str) -> str | None:  # TRANSITION
+    return None
+
+
+def _is_compressed(item: Item) -> bool:
+    return isinstance(item, Member) and isinstance(item.open, Expansion)
+
+
+def _large_expansion(item: Item) -> Expansion | None:
+    if isinstance(item, Member) and isinstance(item.open, Expansion):
+        return item.open if item.open.size >= WORTH_A_THREAD_BYTES else None
+    return None
+
+
+def _printed_bytes(item: Item) -> int:
+    """The memory of the text that an item adds to a result. Many items may share one long name."""
+    if isinstance(item, Member | Link | Skip):
+        return text_bytes(item.step.name or "")
+    if isinstance(item, Reference):
+        return sum(text_bytes(text) + 16 for text in (item.external.key, *item.external.search_paths))
+    return text_bytes(item.message) if isinstance(item, Remark) else 0
+
+
+def _scanning(host_lister: _Lister | None) -> _Lister:
+    from softgpu.formats.containers import scan
+
+    return partial(scan.members, host_lister)
+
+
+def _image_folder(open_part: Callable[[str], Region], _: Region, budget: Budget) -> Iterator[Item]:
+    from softgpu.formats.containers.image import folder_members
+
+    @cache
+    def admitted(name: str) -> Region:
+        part = open_part(name)
+        budget.admit(part.size)
+        return part
+
+    return folder_members(admitted, budget)

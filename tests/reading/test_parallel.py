@@ -50,7 +50,7 @@ WHEEL = build.zip_file(
     [
         (),
         ("decompressed_bytes=7M", "expansion_ratio=0"),
-        ("work=60000",),
+        ("work=200",),
         ("errors=2",),
         ("zstd_window_bytes=200M",),
     ],

@@ -1,8 +1,7 @@
 """Joins the metadata's kernels with the symbols and descriptors."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
-from softgpu.core import prices
 from softgpu.core.errors import Malformed
 from softgpu.core.region import Region
 from softgpu.formats.code_object.descriptor import (
@@ -14,7 +13,7 @@ from softgpu.formats.code_object.descriptor import (
 )
 from softgpu.formats.code_object.symbols import Symbols
 from softgpu.formats.elf import Elf, SymbolType
-from softgpu.model.image import Descriptor, Kernel, Metadata, Symbol, record
+from softgpu.model.image import Descriptor, Kernel, Metadata, Symbol
 from softgpu.target.processors import UNKNOWN_GENERATION, Processor
 
 _WINDOW_BYTES = 8192
@@ -35,6 +34,31 @@ class _Window:
         return self._data[offset - self._start : offset - self._start + size]
 
 
+def _named_kernels(
+    described: list[Metadata], symbols: Symbols | None
+) -> Iterator[tuple[str, str, Metadata | None]]:
+    """Each kernel's name, the name of its descriptor's symbol, and its metadata if it has any."""
+    symbol_names = set()
+    for metadata in described:
+        symbol_name = metadata.get(".symbol") or f"{metadata['.name']}.kd"
+        symbol_names.add(symbol_name)
+        yield metadata[".name"], symbol_name, metadata
+    if symbols is None:
+        return
+    for name, symbol in symbols.primary.items():
+        if name in symbol_names:
+            continue
+        if symbol.symbol_type == _LEGACY_KERNEL or (symbol.exported and name.endswith(".kd")):
+            yield name.removesuffix(".kd"), name, None
+
+
+def _function_of(symbols: Symbols, descriptor_symbol: Symbol, symbol_name: str) -> Symbol | None:
+    """The symbol of a kernel's code. Before V3, one symbol stood for both the descriptor and the code."""
+    if descriptor_symbol.symbol_type == _LEGACY_KERNEL or not symbol_name.endswith(".kd"):
+        return None
+    return symbols.find(symbol_name.removesuffix(".kd"))
+
+
 def read_kernels(
     elf: Elf,
     symbols: Symbols | None,
@@ -43,46 +67,35 @@ def read_kernels(
     report: Callable[[Malformed], None],
 ) -> tuple[Kernel, ...]:
     """The described kernels in order, then those that only a symbol names."""
-    meter = elf.meter
-    plan: list[tuple[str, str, Metadata | None]] = [
-        (item[".name"], item.get(".symbol") or f"{item['.name']}.kd", item) for item in described
-    ]
-    named = {symbol_name for _, symbol_name, _ in plan}
-    for name, symbol in symbols.primary.items() if symbols else ():
-        if name not in named and (
-            symbol.symbol_type == _LEGACY_KERNEL or (symbol.exported and name.endswith(".kd"))
-        ):
-            plan.append((name.removesuffix(".kd"), name, None))
-    meter.limits.check("kernels", len(plan), "the number of kernels")
-    meter.charge(
-        len(plan) * prices.KERNEL
-        + sum(len(item.get(".args", ())) for item in described) * prices.ARGUMENT
-        + sum(len(name) for name, _, _ in plan) // prices.PRINTED_NAME_CHARACTERS_PER_STEP
-    )
-    meter.charge_results(len(plan))
-    meter.hold(len(plan) * prices.HELD_PER_KERNEL)
+    limits = elf.meter.limits
+    named = list(_named_kernels(described, symbols))
+    limits.check("kernels", len(named), "the number of kernels")
+    longest_name = max((len(name) for name, _, _ in named), default=0)
+    limits.check("name_bytes", longest_name, "the length of a kernel's name")
 
-    reader = DescriptorReader(processor.generation if processor else UNKNOWN_GENERATION, meter)
-    processor_name = processor and processor.name
+    reader = DescriptorReader(processor.generation if processor else UNKNOWN_GENERATION)
+    processor_name = processor.name if processor else None
     window = _Window(elf.region)
     kernels = []
-    for name, symbol_name, metadata in plan:
-        if len(name) > meter.limits.name_bytes:
-            meter.limits.check("name_bytes", len(name), "the length of a kernel's name")
-        if metadata is None or not name.isprintable():
-            meter.hold_text(name)
+    for name, symbol_name, metadata in named:
         descriptor = function = None
-        place = symbols.find(symbol_name) if symbols else None
-        if symbols and place:
-            function = (
-                None if place.symbol_type == _LEGACY_KERNEL else symbols.find(symbol_name.removesuffix(".kd"))
-            )
+        symbol = symbols.find(symbol_name) if symbols else None
+        if symbols and symbol:
+            function = _function_of(symbols, symbol, symbol_name)
             try:
-                descriptor = _descriptor_at(window, symbols, place, symbol_name, reader)
+                descriptor = _descriptor_at(window, symbols, symbol, symbol_name, reader)
             except Malformed as error:
                 report(error)
-        function = None if function is place else function
-        kernels.append(record(Kernel, (name, metadata, descriptor, place, function, processor_name)))
+        kernels.append(
+            Kernel(
+                name=name,
+                metadata=metadata,
+                descriptor=descriptor,
+                descriptor_symbol=symbol,
+                function_symbol=function,
+                processor=processor_name,
+            )
+        )
     return tuple(kernels)
 
 

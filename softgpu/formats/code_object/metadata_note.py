@@ -16,17 +16,19 @@ from softgpu.formats.code_object.metadata import (
     check_keys,
 )
 from softgpu.formats.code_object.plain import KernelMap
-from softgpu.formats.messagepack import Decoder
+from softgpu.formats.messagepack import Decoder, count_decoded
 
 
 class MetadataNote:
     """Decodes one note. `content` is all of it but the kernels."""
 
     def __init__(self, data: bytes, meter: Meter, is_pal: bool) -> None:
-        self._checked: set[int] = set()
+        # For each item of `amdhsa.kernels`, whether the fast path took it and so has checked its types.
+        self._is_checked: list[bool] = []
         self._only_kernel: KernelMap | None = None
         may_be_plain = not is_pal and plain.applies(meter.limits)
-        if may_be_plain and (whole := plain.plain_note(data, meter)):
+        if may_be_plain and (whole := plain.plain_note(data)):
+            count_decoded(data, meter)
             self.content, self._only_kernel = whole
             return
         self.content = Decoder(
@@ -43,9 +45,9 @@ class MetadataNote:
             {KERNELS: self.content.pop(KERNELS)} if KERNELS in self.content else {}
         )
 
-    def _plain_kernel(self, data: bytes, meter: Meter) -> KernelMap | None:
-        if kernel := plain.plain_kernel(data, meter):
-            self._checked.add(id(kernel))
+    def _plain_kernel(self, data: bytes) -> KernelMap | None:
+        kernel = plain.plain_kernel(data)
+        self._is_checked.append(kernel is not None)
         return kernel
 
     def checked_kernels(self) -> list[KernelMap]:
@@ -59,6 +61,6 @@ class MetadataNote:
         check_keys(self.content | self._kernels, TOP_KEYS, "")
         kernels: list[KernelMap] = self._kernels.get(KERNELS, [])
         for index, kernel in enumerate(kernels):
-            if id(kernel) not in self._checked:
+            if not (self._is_checked and self._is_checked[index]):
                 check_kernel(kernel, f"{KERNELS}[{index}]")
         return kernels

@@ -4,12 +4,11 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
-from softgpu.core import prices
 from softgpu.core.errors import Malformed
 from softgpu.core.region import Region
 from softgpu.formats.elf import Elf, SectionRow, SegmentRow
-from softgpu.formats.kaitai import header_stream, parse, stream_of
-from softgpu.formats.names import read_name, text
+from softgpu.formats.kaitai import admit_rows, header_stream, parse, stream_of
+from softgpu.formats.names import keep_name, read_name, read_text
 from softgpu.generated.amdgpu_notes import AmdgpuNotes
 from softgpu.model.image import Metadata
 
@@ -31,6 +30,7 @@ class RawNote(NamedTuple):
     type: int
     body: Region
     known_type: int | None
+    owner_size: int
 
     @property
     def type_name(self) -> str | None:
@@ -48,10 +48,9 @@ def raw_notes(elf: Elf, areas: Iterable[SectionRow | SegmentRow]) -> Iterator[Ra
     count = total_bytes = 0
     for row in areas:
         area = elf.body(row, "the notes")
-        meter.charge(prices.NOTE)
         offset = 0
         while offset < area.size:
-            meter.charge(prices.NOTE)
+            admit_rows(1, "the number of notes", meter)
             what = f"note {count}"
             count += 1
             meter.limits.check("notes", count, "the number of notes, at least,")
@@ -60,13 +59,17 @@ def raw_notes(elf: Elf, areas: Iterable[SectionRow | SegmentRow]) -> Iterator[Ra
             stream = header_stream(area.rest(offset, what), _HEADER_BYTES)
             header = parse(what, AmdgpuNotes.NoteHeader, stream, None, root)
             owner = read_name(area, offset + _HEADER_BYTES, header.len_owner, f"the owner of {what}", meter)
-            meter.hold_text(owner)
             offset += _HEADER_BYTES + header.len_owner + -header.len_owner % 4
             body = area.slice(offset if header.len_body else 0, header.len_body, what)
             total_bytes += body.size
             meter.limits.check("note_bytes", total_bytes, "the size of the notes")
-            meter.charge(body.size // prices.NOTE_BYTES_PER_STEP)
-            yield RawNote(owner, header.note_type, body, _KNOWN.get((owner, header.note_type)))
+            yield RawNote(
+                owner=keep_name(owner, meter),
+                type=header.note_type,
+                body=body,
+                known_type=_KNOWN.get((owner, header.note_type)),
+                owner_size=header.len_owner,
+            )
             offset += body.size + -body.size % 4
 
 
@@ -76,21 +79,12 @@ def legacy_content(elf: Elf, note: RawNote) -> Metadata:
     if kind in _RECORDS:
         # The names in these are a few letters long, and the parser reads them byte by byte.
         data = note.body.peek(0, 512)
-        elf.meter.charge(len(data) // prices.LEGACY_NOTE_BYTES_PER_STEP)
         fields = vars(parse(what, _RECORDS[kind], stream_of(data), None, root))
         return {name: value for name, value in fields.items() if not name.startswith(("_", "len_"))}
     if kind == NoteType.amd_pal_metadata:
         if note.body.size % 8:
             raise Malformed(f"{what} has {note.body.size} bytes, expected a multiple of 8")
-        elf.meter.hold(note.body.size // 8 * prices.HELD_PER_PAL_REGISTER)
         rows = elf.rows(AmdgpuNotes.PalRegister, note.body, 0, note.body.size // 8, 8, what)
         return {"registers": [{"key": row.key, "value": row.value} for row in rows]}
-    # Checked as the worst case first: a byte that is not UTF-8 becomes four characters.
-    data = note.body.read(0, note.body.size, what).rstrip(b"\0")
-    if data.isascii():
-        elf.meter.hold(len(data) * prices.HELD_PER_LEGACY_TEXT_BYTE)
-        elf.meter.charge(len(data) // prices.LEGACY_TEXT_BYTES_PER_STEP)
-    else:
-        elf.meter.hold(len(data) * prices.HELD_PER_ESCAPED_LEGACY_TEXT_BYTE)
-        elf.meter.charge(len(data) // prices.ESCAPED_BYTES_PER_STEP)
-    return {"isa_name" if kind == NoteType.amd_hsa_isa_name else "text": text(data)}
+    key = "isa_name" if kind == NoteType.amd_hsa_isa_name else "text"
+    return {key: read_text(note.body, what, elf.meter)}

@@ -6,12 +6,11 @@ Each function gives None for anything else, which `messagepack.Decoder` then rea
 import re
 from collections.abc import Callable
 from functools import cache, lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import msgpack
 
-from softgpu.core import prices
-from softgpu.core.limits import Limits, Meter
+from softgpu.core.limits import Limits
 from softgpu.formats.code_object.metadata import (
     ARGUMENT_KEYS,
     KERNEL_KEYS,
@@ -33,14 +32,8 @@ _BEFORE_ONLY_KERNEL = b"\xaeamdhsa.kernels\x91"
 _ENDINGS = {0x82: (b"\xaeamdhsa.version", b"\x81"), 0x83: (b"\xadamdhsa.target", b"\x82")}
 _SHARED_ARGUMENT_BYTES = 8192
 _LONGEST_ENDING = 128
-_PRINTABLE = bytes(range(0x20, 0x7F))
 
 KernelMap = dict[str, Any]
-
-
-class _Arguments(NamedTuple):
-    maps: list[dict[str, object]]
-    odd_bytes: int
 
 
 def applies(limits: Limits) -> bool:
@@ -78,10 +71,6 @@ def _is_plain_kernel() -> Callable[[object], bool]:
     return jsonschema_rs.Draft4Validator(kernel).is_valid
 
 
-def _odd_bytes(data: bytes) -> int:
-    return len(data.translate(None, _PRINTABLE))
-
-
 def _decode(data: bytes, key_count: int | None = None) -> KernelMap | None:
     """Decoding drops a repeated key. `key_count` finds that, if the kernel is the only map in the data."""
     try:
@@ -96,13 +85,13 @@ def _decode(data: bytes, key_count: int | None = None) -> KernelMap | None:
 
 
 @lru_cache(maxsize=512)
-def _arguments(data: bytes) -> _Arguments | None:
+def _arguments(data: bytes) -> list[dict[str, object]] | None:
     """`data` must be exactly one array."""
     kernel = _decode(b"\x82\xa5.name\xa0\xa5.args" + data)
-    return _Arguments(kernel[".args"], _odd_bytes(data)) if kernel else None
+    return kernel[".args"] if kernel else None
 
 
-def _with_shared_arguments(data: bytes) -> tuple[KernelMap, int] | None:
+def _with_shared_arguments(data: bytes) -> KernelMap | None:
     """Most of a kernel's bytes are its arguments, and most kernels have the same as some other."""
     if not (before := _BEFORE_ARGUMENTS.match(data)):
         return None
@@ -111,30 +100,22 @@ def _with_shared_arguments(data: bytes) -> tuple[KernelMap, int] | None:
     if end < 0 or (arguments := _arguments(data[start:end])) is None:
         return None
     rest = b"%b\x90%b" % (data[:start], data[end:])
-    if (kernel := _decode(rest, ord(before[1]) - 0x80 if before[1] else ord(before[2]))) is None:
-        return None
-    kernel[".args"] = arguments.maps
-    return kernel, arguments.odd_bytes + _odd_bytes(rest)
-
-
-def plain_kernel(data: bytes, meter: Meter) -> KernelMap | None:
-    """Kernels with equal arguments get the same list, which nobody may change."""
-    size = len(data)
-    if size > _LONGEST_KERNEL:
-        return None
-    meter.charge(prices.PLAIN_KERNEL + size // prices.PLAIN_KERNEL_BYTES_PER_STEP)
-    kernel, odd_bytes = _with_shared_arguments(data) or (_decode(data), _odd_bytes(data))
-    if kernel is None:
-        return None
-    # Tags and integers are about a sixth of a real kernel. More is text that takes long to print.
-    if (excess := odd_bytes - size // 5) > 0:
-        meter.charge(excess // prices.ODD_BYTES_PER_STEP)
-        meter.hold(excess * prices.HELD_PER_ODD_BYTE)
-    meter.hold(size * prices.HELD_PER_PLAIN_KERNEL_BYTE + len(kernel) * prices.HELD_PER_PLAIN_KERNEL_KEY)
+    short_header, long_count = before.groups()
+    key_count = ord(short_header) - 0x80 if short_header else ord(long_count)
+    kernel = _decode(rest, key_count)
+    if kernel is not None:
+        kernel[".args"] = arguments
     return kernel
 
 
-def plain_note(data: bytes, meter: Meter) -> tuple[dict[str, Any], KernelMap] | None:
+def plain_kernel(data: bytes) -> KernelMap | None:
+    """Kernels with equal arguments get the same list, which nobody may change."""
+    if len(data) > _LONGEST_KERNEL:
+        return None
+    return _with_shared_arguments(data) or _decode(data)
+
+
+def plain_note(data: bytes) -> tuple[dict[str, Any], KernelMap] | None:
     """The other keys and the kernel of a note that has only one, as those of Triton and assemblers do."""
     if not data.startswith(_BEFORE_ONLY_KERNEL, 1) or data[0] not in _ENDINGS:
         return None
@@ -152,5 +133,5 @@ def plain_note(data: bytes, meter: Meter) -> tuple[dict[str, Any], KernelMap] | 
         or set(map(type, version)) != {int}
     ):
         return None
-    kernel = plain_kernel(data[1 + len(_BEFORE_ONLY_KERNEL) : end], meter)
+    kernel = plain_kernel(data[1 + len(_BEFORE_ONLY_KERNEL) : end])
     return (content, kernel) if kernel else None

@@ -29,10 +29,10 @@ class Symbols:
         self.is_relocatable = self.elf.is_relocatable
         self._rel64_targets: dict[tuple[int, int], int] | None = None
         has_dynamic = DYNSYM in tables.index_of or not tables.use_sections
-        self.primary = self._read(DYNSYM) if has_dynamic else self._static
+        self.primary = self._read(DYNSYM) if has_dynamic else self.static
 
     def find(self, name: str) -> Symbol | None:
-        return self.primary.get(name) or self._static.get(name)
+        return self.primary.get(name) or self.static.get(name)
 
     def offset(self, symbol: Symbol, name: str, size: int) -> int:
         """Where `size` bytes at a symbol are in the file."""
@@ -50,7 +50,7 @@ class Symbols:
         )
 
     @cached_property
-    def _static(self) -> dict[str, Symbol]:
+    def static(self) -> dict[str, Symbol]:
         return self._read(SYMTAB)
 
     def _read(self, table_type: int) -> dict[str, Symbol]:

@@ -9,7 +9,6 @@ from importlib import import_module
 from types import ModuleType
 from typing import NamedTuple, Protocol
 
-from softgpu.core import prices
 from softgpu.core.errors import ChecksumMismatch, Error, LimitExceeded, Malformed, Truncated
 from softgpu.core.limits import Budget
 from softgpu.core.region import CHUNK_BYTES, Region
@@ -49,7 +48,6 @@ class Codec(NamedTuple):
     decoder: Callable[[ByteStream, Budget], _Decoder]
     magics: tuple[bytes, ...] = ()
     first_output_bytes: int = 4096
-    output_bytes_per_step: int = prices.COPIED_BYTES_PER_STEP
 
 
 class _ZlibDecompressor:
@@ -132,7 +130,7 @@ def _zstd(source: ByteStream, budget: Budget) -> _Decoder:
 CODECS = {
     "gzip": Codec(partial(_inflater, "GZIP"), (b"\x1f\x8b\x08",)),
     # bzip2 decodes a whole block to give its first byte, so all of the block is taken and counted.
-    "bzip2": Codec(_bzip2, _BZIP2_MAGICS, CHUNK_BYTES, prices.BZIP2_OUTPUT_BYTES_PER_STEP),
+    "bzip2": Codec(_bzip2, _BZIP2_MAGICS, CHUNK_BYTES),
     "xz": Codec(_xz, (b"\xfd7zXZ\0",)),
     "zstd": Codec(_zstd, (_ZSTD_MAGIC, *_SKIPPABLE_MAGICS)),
     "zlib": Codec(partial(_inflater, "ZLIB")),
@@ -159,10 +157,10 @@ def expand(name: str, data: Region | ByteStream, budget: Budget) -> ByteStream:
         stream.skip(offset - stream.position, "the compressed data")
         for chunk in filter(None, _file_chunks(name, stream, budget)):
             produced += len(chunk)
-            share = stream.stored_share() * (stream.position - offset) / produced
+            share = (stream.position - offset) / produced
             yield chunk
 
-    return ByteStream(chunks, None, lambda: share)
+    return ByteStream(chunks, None, lambda: share, stored_with=name)
 
 
 def unpacked(data: Region | ByteStream, budget: Budget) -> ByteStream:
@@ -176,7 +174,6 @@ def _file_chunks(name: str, source: ByteStream, budget: Budget) -> Iterator[byte
     while True:
         yield from decode(name, source, budget)
         while (head := source.peek(4096)).startswith(b"\0"):
-            budget.charge(prices.SEARCH)
             source.skip(len(head) - len(head.lstrip(b"\0")), "the padding")
         if not head:
             return
@@ -192,7 +189,7 @@ def decode(name: str, source: ByteStream, budget: Budget, stated_size: int | Non
     codec, produced = CODECS[name], 0
     output_bytes = codec.first_output_bytes if stated_size is None else min(stated_size + 1, CHUNK_BYTES)
     while True:
-        budget.charge(prices.STREAM)
+        budget.count_results(1)
         decompressor, error_type, window_bytes, preamble = codec.decoder(source, budget)
         input_bytes = 256 if produced or not stated_size else max(output_bytes // 2, 256)
         budget.window_bytes += window_bytes
@@ -213,10 +210,6 @@ def decode(name: str, source: ByteStream, budget: Budget, stated_size: int | Non
                 budget.check_expansion(len(chunk))
                 budget.expand(len(chunk))
                 budget.claim(len(data) - unused)
-                budget.charge(
-                    (len(data) - unused) // prices.STREAM_BYTES_PER_STEP
-                    + len(chunk) // codec.output_bytes_per_step
-                )
                 preamble, input_bytes = b"", min(4 * input_bytes, _LARGEST_INPUT_BYTES)
                 output_bytes = min(4 * output_bytes, CHUNK_BYTES) if chunk else output_bytes
                 yield chunk

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from softgpu.core import prices
 from softgpu.core.errors import Error, Step
 from softgpu.core.limits import Budget
 from softgpu.core.region import CHUNK_BYTES, Region
@@ -28,6 +27,8 @@ class Member(NamedTuple):
     open: Callable[[], Region | ByteStream]
     lister: "Lister | ForwardLister | None" = None
     label: EntryLabel | None = None
+    # For a hard link: the step index of the name under which the same file came first.
+    same_as: int | None = None
 
 
 class Reference(NamedTuple):
@@ -94,7 +95,7 @@ def skip_zeros(region: Region, offset: int, budget: Budget) -> int:
     """The first offset from here that is not padding, or the region's size."""
     size = 4096
     while chunk := region.peek(offset, size):
-        budget.charge(1 + len(chunk) // prices.COPIED_BYTES_PER_STEP)
+        budget.count_bytes(len(chunk))
         if chunk != bytes(len(chunk)):
             return offset + len(chunk) - len(chunk.lstrip(b"\0"))
         offset += len(chunk)
@@ -109,7 +110,7 @@ def search(
     size = 4096
     while start < end:
         chunk = region.peek(start, size + 64)
-        budget.charge(prices.SEARCH + len(chunk) // prices.SEARCHED_BYTES_PER_STEP)
+        budget.count_bytes(len(chunk))
         hits = [match.start() for pattern in patterns if (match := pattern.search(chunk))]
         if hits and min(hits) < size:
             return min(start + min(hits), end)

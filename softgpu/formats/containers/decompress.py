@@ -2,22 +2,23 @@
 
 import zlib
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from softgpu.core import prices
 from softgpu.core.errors import ChecksumMismatch, Error, LimitExceeded, Malformed
 from softgpu.core.limits import MIB, Budget
-from softgpu.core.region import Region
+from softgpu.core.region import SPOOL_MEMORY_BYTES, Region
 from softgpu.core.stream import ByteStream
 from softgpu.formats.containers.codecs import crc32, decode
 
 if TYPE_CHECKING:
+    import hashlib
     from concurrent.futures import Executor, Future
 
 STORED = "stored"
 _SMALL_BYTES = 8192
-# Several threads run at once, so a larger window waits for its turn.
-_WINDOW_BYTES_AHEAD = 128 * MIB
+# Several threads run at once, so a stream whose window is out of proportion waits for its turn.
+_LEAST_WINDOW_AHEAD, _LARGEST_WINDOW_AHEAD = 16 * MIB, 128 * MIB
 
 # Looks at the first bytes, and says whether the data is kept whole, read forward, only checked, or left.
 Use = Literal["keep", "stream", "check", "skip"]
@@ -46,14 +47,13 @@ class _Result(NamedTuple):
     """`data` is None for what is to be read forward."""
 
     data: Region | ByteStream | Error | None
-    spent: Budget
+    expanded_bytes: int
 
 
 class Expansion:
-    """Serves as a member's `open`.
+    """Compressed data of a stated size, which serves as a member's `open`.
 
-    It is run on a budget of its own, which is added to the input's when the member's turn comes. So it
-    gives the same result at the same price in whichever thread it ran.
+    It is expanded on a budget of its own, so it gives the same result in whichever thread that happens.
 
     With `is_cut_to_size`, what lies past the stated size is ignored, as in a zip file.
     """
@@ -78,24 +78,22 @@ class Expansion:
     def __call__(self, triage: Triage | None = None) -> Region | ByteStream:
         """What `triage` has no use for comes back as a stream that has a size and no bytes."""
         self._admit()
+        self.budget.claim(self.stream.size)
         if small := self._small_zip_member():
             return small
-        self.budget.charge(prices.EXPANSION)
-        result, self._ahead = self._ahead.result() if self._ahead else None, None
+        result = self._ahead.result() if self._ahead else None
+        self._ahead = None
         if result is None or isinstance(result.data, LimitExceeded):
-            result = self._collect(triage, 0)
-        self.budget.absorb(result.spent)
+            result = self._collect(triage, self.budget.limits.zstd_window_bytes)
+        self.budget.expand(result.expanded_bytes)
         if isinstance(result.data, Error):
             raise result.data
-        return result.data or ByteStream(lambda: self._chunks(self.budget), self.size, self._stored_share)
+        return result.data or self._expanded(self.budget)
 
     def run(self, observe: Callable[[bytes], None] | None = None) -> Region:
         """For a stream that other data may follow. `consumed` then tells where it ended."""
         self._admit()
-        self.budget.charge(prices.EXPANSION)
-        return ByteStream(
-            lambda: self._chunks(self.budget, observe, False), self.size, self._stored_share
-        ).spool(self._depth)
+        return self._expanded(self.budget, observe, is_alone=False).spool(self._depth)
 
     def check_all_consumed(self) -> None:
         if self.consumed < self.stream.size:
@@ -103,15 +101,26 @@ class Expansion:
                 f"{self.stream.size - self.consumed} bytes follow the {self.method} stream, expected none"
             )
 
+    @property
+    def _window_ahead(self) -> int:
+        """A compressor that knows the size rounds it up to a power of two for the window."""
+        return min(max(2 * self.size, _LEAST_WINDOW_AHEAD), _LARGEST_WINDOW_AHEAD)
+
+    @property
+    def memory_ahead(self) -> int:
+        """The most memory that expanding ahead takes from now on."""
+        is_done = self._ahead is not None and self._ahead.done()
+        in_memory = self.size if self.size <= SPOOL_MEMORY_BYTES else 0
+        return in_memory + (0 if is_done else self._window_ahead)
+
     def start(self, threads: "Executor", triage: Triage | None, bytes_before: int) -> bool:
         """Expands ahead, unless a limit is going to refuse it."""
         try:
             self._admit(bytes_before)
         except LimitExceeded:
             return False
-        taken = max(self.budget.limits.zstd_window_bytes - _WINDOW_BYTES_AHEAD, 0)
         try:
-            self._ahead = threads.submit(self._collect, triage, taken)
+            self._ahead = threads.submit(self._collect, triage, self._window_ahead)
         except RuntimeError:  # The system allows no more threads.
             return False
         return True
@@ -119,8 +128,18 @@ class Expansion:
     def cancel(self) -> None:
         self._is_cancelled, self._ahead = True, None
 
+    def _expanded(
+        self, budget: Budget, observe: Callable[[bytes], None] | None = None, is_alone: bool = True
+    ) -> ByteStream:
+        stored_with = self.stream.stored_with if self.method == STORED else self.method
+        chunks = partial(self._chunks, budget, observe, is_alone)
+        return ByteStream(chunks, self.size, self._stored_share, stored_with)
+
     def _stored_share(self) -> float:
-        return self.stream.stored_share * (self.consumed or self.stream.size) / (self.size or 1)
+        """What is compressed already does not shrink again in the archive around it."""
+        if self.method == STORED:
+            return self.stream.stored_share
+        return (self.consumed or self.stream.size) / (self.size or 1)
 
     def _admit(self, bytes_before: int = 0) -> None:
         if not self.is_cut_to_size:
@@ -135,8 +154,6 @@ class Expansion:
             return None
         data = self.stream.read(0, self.stream.size, "the member")
         if self.method != STORED:
-            self.budget.claim(len(data))
-            self.budget.charge(len(data) // prices.STREAM_BYTES_PER_STEP)
             try:
                 data = zlib.decompressobj(-zlib.MAX_WBITS).decompress(data, self.size + 1)
             except zlib.error:
@@ -146,41 +163,45 @@ class Expansion:
         if self.method == STORED:
             return self.stream
         self.budget.expand(self.size)
-        return Region(data, 0, self.size, None, self._stored_share())
+        return Region(data, 0, self.size, None, self._stored_share(), self.method)
 
-    def _collect(self, triage: Triage | None, window_bytes: int) -> _Result:
-        budget = Budget(self.budget.limits)
-        budget.admit(self.stream.size)
-        budget.window_bytes = window_bytes
-        stream = ByteStream(lambda: self._chunks(budget), self.size, self._stored_share)
+    def _collect(self, triage: Triage | None, largest_window: int) -> _Result:
+        budget = self.budget.for_part(self.stream.size)
+        budget.window_bytes = max(budget.limits.zstd_window_bytes - largest_window, 0)
+        stream = self._expanded(budget)
+        data: Region | ByteStream | Error | None
         try:
-            use = triage(stream) if triage else "keep"
-            if self.method == STORED and use != "skip":
-                stream.drain()
-                return _Result(self.stream.slice(0, self.size, "the data"), budget)
-            if use in ("keep", "stream"):
-                return _Result(stream.spool(self._depth) if use == "keep" else None, budget)
-            if use == "check":
-                stream.drain()
-            return _Result(ByteStream(lambda: iter(()), self.size), budget)
+            data = self._put_to_use(stream, triage(stream) if triage else "keep")
         except Error as error:
-            return _Result(error, budget)
+            data = error
+        return _Result(data, budget.expanded_bytes)
 
-    def _chunks(
-        self, budget: Budget, observe: Callable[[bytes], None] | None = None, is_alone: bool = True
-    ) -> Iterator[bytes]:
+    def _put_to_use(self, stream: ByteStream, use: Use) -> Region | ByteStream | None:
+        if self.method == STORED and use != "skip":
+            stream.drain()
+            return self.stream.slice(0, self.size, "the data")
+        if use == "keep":
+            return stream.spool(self._depth)
+        if use == "stream":
+            return None
+        if use == "check":
+            stream.drain()
+        return ByteStream(lambda: iter(()), self.size)
+
+    def _digest(self) -> "hashlib._Hash | _Crc32 | None":
         if self.checksum and self.checksum.kind == "MD5":
             import hashlib
 
-            digest: hashlib._Hash | _Crc32 | None = hashlib.md5(usedforsecurity=False)
-        else:
-            digest = _Crc32() if self.checksum else None
+            return hashlib.md5(usedforsecurity=False)
+        return _Crc32() if self.checksum else None
+
+    def _chunks(
+        self, budget: Budget, observe: Callable[[bytes], None] | None, is_alone: bool
+    ) -> Iterator[bytes]:
+        digest = self._digest()
         source, produced = ByteStream.of(self.stream), 0
-        if self.method == STORED:
-            budget.charge(self.stream.size // prices.COPIED_BYTES_PER_STEP)
-        for chunk in (
-            source.chunks() if self.method == STORED else decode(self.method, source, budget, self.size)
-        ):
+        chunks = source.chunks() if self.method == STORED else decode(self.method, source, budget, self.size)
+        for chunk in chunks:
             if self._is_cancelled:
                 return
             if self.is_cut_to_size:
