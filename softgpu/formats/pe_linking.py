@@ -65,6 +65,10 @@ class PeImage:
             exports=frozenset(name for name in self._exported() if name.startswith(FUNCTION_STARTS)),
         )
 
+    def constants(self) -> list[Region]:
+        row = next((row for row in self.sections if row.short_name == b".rdata"), None)
+        return [self._region.slice(row.ofs_body, row.len_raw_data, "the constants")] if row else []
+
     @cached_property
     def _header(self) -> Any:
         head = self._region.peek(self._optional_header_offset, _OPTIONAL_HEADER_BYTES)

@@ -6,11 +6,11 @@ from functools import partial
 from softgpu.core.errors import Step, Unsupported
 from softgpu.core.limits import Budget
 from softgpu.core.region import Region
-from softgpu.formats import elf_linking
 from softgpu.formats.containers import registrations
 from softgpu.formats.containers.container import Item, Skip
 from softgpu.formats.containers.host import Section, device_sections, keeps
 from softgpu.formats.elf import Elf, FileType, SectionType
+from softgpu.formats.elf_linking import LinkedElf
 from softgpu.formats.linking import linkage
 from softgpu.model.host import Host
 
@@ -40,7 +40,7 @@ def _is_linked(elf: Elf) -> bool:
 def host_of(region: Region, budget: Budget) -> Host | None:
     """What a program or library says of itself, without a look at its device code."""
     elf = Elf(region, budget)
-    return elf_linking.read_host(elf) if _is_linked(elf) else None
+    return LinkedElf(elf).read_host() if _is_linked(elf) else None
 
 
 def members(region: Region, budget: Budget) -> Iterator[Item]:
@@ -50,7 +50,6 @@ def members(region: Region, budget: Budget) -> Iterator[Item]:
         return
     sections = _relevant_sections(elf)
     if _is_linked(elf):
-        host, functions = partial(elf_linking.read_host, elf), partial(elf_linking.read_functions, elf)
-        yield from linkage(host, functions, region, sections, budget)
+        yield from linkage(LinkedElf(elf), budget)
     yield from registrations.offer(sections, partial(registrations.of_elf, elf, budget))
     yield from device_sections(region, sections, budget)

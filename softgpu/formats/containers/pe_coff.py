@@ -122,7 +122,7 @@ def members(region: Region, budget: Budget) -> Iterator[Item]:
     if layout.is_image:
         image = _image(region, layout, budget)
         sections = _relevant_sections(region, layout, image.sections, budget)
-        yield from linkage(image.read_host, image.read_functions, region, sections, budget)
+        yield from linkage(image, budget)
     else:
         sections = _relevant_sections(region, layout, _section_rows(region, layout, budget), budget)
     yield from registrations.offer(sections, partial(registrations.of_coff, region, sections, budget))
