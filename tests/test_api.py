@@ -169,3 +169,30 @@ def test_a_bad_target_is_still_an_unsupported_one():
 
 def test_every_public_name_is_there():
     assert [name for name in softgpu.__all__ if getattr(softgpu, name).__name__ != name] == []
+
+
+@pytest.mark.parametrize("name", ["target", "targets", "devise", "sources"])
+def test_a_stray_keyword_is_refused_by_name(name):
+    """`target` once reached the reader, which then hid the bundle that lacks the GPU."""
+    with pytest.raises(softgpu.UsageError, match=f"no keyword '{name}'") as caught:
+        softgpu.check(LIBRARY, devices="gfx90a", **{name: "gfx90a"})
+    assert isinstance(caught.value, TypeError)
+
+
+@pytest.mark.parametrize("command", ["check", "doctor", "kernels", "ls", "symbols"])
+def test_device_and_devices_are_one_keyword(command):
+    function = getattr(softgpu, command)
+    assert function(LIBRARY, device="gfx90a").to_dict() == function(LIBRARY, devices=["gfx90a"]).to_dict()
+    with pytest.raises(softgpu.UsageError, match="both"):
+        function(LIBRARY, device="gfx90a", devices="gfx1201")
+
+
+@pytest.mark.parametrize("command", ["kernels", "ls", "symbols", "lint"])
+def test_target_and_targets_are_one_keyword(command):
+    function = getattr(softgpu, command)
+    assert function(LIBRARY, target="gfx90a").to_dict() == function(LIBRARY, targets=["gfx90a"]).to_dict()
+
+
+def test_a_result_is_true_only_if_it_is_ok():
+    assert softgpu.check(LIBRARY, devices="gfx1201")
+    assert not softgpu.check(LIBRARY, devices="gfx90a")

@@ -39,11 +39,11 @@ class Tally:
     def add(self, target: str | None, place: ImagePlace) -> None:
         total, size = self._totals.get(target) or Total(target), place.size or 0
         self._totals[target] = Total(
-            target,
-            total.images + 1,
-            total.bytes + size,
-            total.stored_bytes + round(size * place.stored_share),
-            total.is_stored_estimated or place.location.offset is None,
+            id=target,
+            images=total.images + 1,
+            bytes=total.bytes + size,
+            stored_bytes=total.stored_bytes + round(size * place.stored_share),
+            is_stored_estimated=total.is_stored_estimated or place.location.offset is None,
         )
 
     @property

@@ -9,45 +9,46 @@ from operator import attrgetter
 from typing import TypeVar
 
 from softgpu import schemas
-from softgpu.analysis.compare.diff import Comparer, Difference, Named, Side
+from softgpu.analysis.compare.diff import Comparer, Difference, Named
+from softgpu.analysis.compare.functions import Functions, functions_of
+from softgpu.analysis.compare.sides import Side
 from softgpu.analysis.kernels.names import matches
 from softgpu.analysis.kernels.rows import Filters, KernelRow, decode_arguments
+from softgpu.api.collectors import Collector
 from softgpu.api.demangling import Demangling
 from softgpu.api.files import STANDARD_INPUT, display_name
 from softgpu.api.session import Session
 from softgpu.core.errors import Error, ExternalCode, Location
 from softgpu.core.limits import Limits
 from softgpu.core.region import Region
-from softgpu.model.baseline import Entry, Figures, portable_path
+from softgpu.model.baseline import MODE_FIELDS, Figures, Routine, portable_path
+from softgpu.model.found import ImagePlace
+from softgpu.model.tree_path import Tree
 from softgpu.reading.baseline import read_baseline
 from softgpu.reading.kernel_table import KernelTable, Layouts
-from softgpu.target.identity import Target, declared_target, parse_target
-from softgpu.target.matching import admits
+from softgpu.reading.request import Request
+from softgpu.target.identity import parse_target
 
 T = TypeVar("T")
 _BATCH_CHARACTERS = 1 << 20
 _RECENT_BYTES = 32 << 20
-_FIGURES = attrgetter(*Figures._fields)
-_SHAPE, _ARGS = map(Figures._fields.index, ("reqd_workgroup_size", "args"))
+_ROW_FIELDS = [field for field in Figures._fields if field not in MODE_FIELDS]
 
 
 class Paths:
     """Places within the inputs, which are the same wherever the inputs are and however they were named."""
 
     def __init__(self, session: Session) -> None:
-        lists = [self._parts(display_name(path)) for path in session.paths if path != STANDARD_INPUT]
-        self._top = list(os.path.commonprefix(lists))  # noqa: RUF071  Of whole parts, and of any drives.
+        inputs = [display_name(path) for path in session.paths if path != STANDARD_INPUT]
+        self._tree = Tree(inputs)
+        named = [self._tree.path_of(Location(name)).on_disk for name in inputs]
+        self._top = tuple(os.path.commonprefix(named))  # noqa: RUF071  Of whole parts, and of any drives.
         self.of = lru_cache(maxsize=1)(self._of)
 
-    @staticmethod
-    def _parts(path: str) -> list[str]:
-        return os.path.abspath(path).split(os.sep)
-
     def _of(self, location: Location) -> str:
-        parts, top = self._parts(location.file), self._top
-        is_below = top and parts[: len(top)] == top and location.file != STANDARD_INPUT
-        members = (step.name or "" for step in location.whole_file.path)
-        return portable_path(*(parts[len(top) :] if is_below else ()), *members)
+        path, depth = self._tree.path_of(location), len(self._top)
+        is_below_top = depth and path.on_disk[:depth] == self._top
+        return portable_path(*path.parts[depth if is_below_top else len(path.on_disk) :])
 
 
 class Build(KernelTable):
@@ -68,10 +69,28 @@ class Build(KernelTable):
         return self._recent[args]
 
     def add_row(self, row: KernelRow, path: str) -> None:
-        values = list(_FIGURES(row))
-        values[_SHAPE] = tuple(row.reqd_workgroup_size) if row.reqd_workgroup_size else None
-        values[_ARGS] = None if row.args is None else self._layout_number(row.args)
-        self.add(Entry(row.name, row.target, path, Figures._make(values)))
+        values = {field: getattr(row, field) for field in _ROW_FIELDS}
+        values["reqd_workgroup_size"] = tuple(row.reqd_workgroup_size) if row.reqd_workgroup_size else None
+        values["args"] = None if row.args is None else self._layout_number(row.args)
+        self.add(Routine(row.name, row.target, path, Figures(**values, **(row.float_mode or {}))))
+
+
+class FunctionCollector(Collector[Functions]):
+    """Gives each device function to `found`, with its image's location."""
+
+    def __init__(self, paths: Paths, found: Callable[[Routine, Location], object]) -> None:
+        self.summarize = functions_of
+        self._paths, self._found = paths, found
+
+    def widen(self, request: Request) -> Request:
+        return request._replace(parts=request.parts | {"symbols"})
+
+    def add_image(self, place: ImagePlace, summary: Functions) -> None:
+        for name, size in summary.sizes:
+            path = self._paths.of(place.location)
+            self._found(
+                Routine(name, summary.target, path, Figures(code_size=size), "function"), place.location
+            )
 
 
 def saved_side(session: Session, region: Region, place: Location, table: KernelTable) -> Side:
@@ -83,22 +102,7 @@ def saved_side(session: Session, region: Region, place: Location, table: KernelT
     if not saved.complete:
         message = "the baseline was saved from inputs that were not read whole; save it again"
         session.fail(ExternalCode(message, place))
-    return Side(saved.targets, filters, saved.complete)
-
-
-def in_common_scope(old: Side, new: Side, targets: tuple[Target, ...] | None = None) -> tuple[Side, Side]:
-    """A target that an option or either side left out on purpose is not compared."""
-    stated = (side.filters.targets for side in (old, new) if side.filters.targets)
-    gates = [targets, *(tuple(map(parse_target, dict.fromkeys(ids))) for ids in stated)]
-
-    def narrowed(side: Side, other: Side) -> Side:
-        kept = [t for t in side.targets if all(admits(gate, declared_target(t or "")) for gate in gates)]
-        if other.filters.devices and other.filters.devices != side.filters.devices:
-            loaded = set(other.targets)
-            kept = [target for target in kept if target in loaded]
-        return side._replace(targets=list(dict.fromkeys(kept)))
-
-    return narrowed(old, new), narrowed(new, old)
+    return Side(saved.targets, filters, saved.complete, saved.is_early, saved.has_functions)
 
 
 def demangled(items: Iterable[T], name_of: Callable[[T], str], names: Demangling) -> Iterator[tuple[T, str]]:
@@ -120,20 +124,27 @@ def demangled(items: Iterable[T], name_of: Callable[[T], str], names: Demangling
 def _admitted(table: KernelTable, patterns: Sequence[Sequence[str]], names: Demangling) -> Iterable[Named]:
     if not patterns:
         return table.by_name()
-    flat = ((name, entry) for name, entries in table.by_name() for entry in entries)
+    flat = ((name, routine) for name, routines in table.by_name() for routine in routines)
     kept = (
-        (name, entry)
-        for (name, entry), readable in demangled(flat, lambda item: item[1].name, names)
-        if all(matches(some, readable, entry.name) for some in patterns)
+        (name, routine)
+        for (name, routine), readable in demangled(flat, lambda item: item[1].name, names)
+        if all(matches(some, readable, routine.name) for some in patterns)
     )
-    return ((name, [entry for _, entry in group]) for name, group in groupby(kept, lambda item: item[0]))
+    return ((name, [routine for _, routine in group]) for name, group in groupby(kept, lambda item: item[0]))
 
 
 def differences(
-    session: Session, place: Location, comparer: Comparer, old: KernelTable, new: KernelTable
+    session: Session,
+    place: Location,
+    comparer: Comparer,
+    old: KernelTable,
+    new: KernelTable,
+    wanted_names: Sequence[str] = (),
 ) -> Iterator[Difference]:
     """In order of name. Only the names that are shown or matched get demangled."""
-    patterns = [side.filters.names for side in (comparer.old, comparer.new) if side.filters.names]
+    patterns = [
+        some for some in (wanted_names, comparer.old.filters.names, comparer.new.filters.names) if some
+    ]
     exempt = comparer.thresholds.exempt
     with closing(Demangling(session, is_needed=bool(patterns or exempt))) as names:
         found = comparer.differences(_admitted(old, patterns, names), _admitted(new, patterns, names))

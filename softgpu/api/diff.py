@@ -1,20 +1,23 @@
 """`diff`: what changed between two builds."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Unpack
 
 from softgpu.analysis.compare.changes import DEFAULT_FAILURES, FAILURES, Thresholds
-from softgpu.analysis.compare.diff import Comparer, Difference, Side
+from softgpu.analysis.compare.diff import CodeBytes, Comparer, Difference
+from softgpu.analysis.compare.sides import Side, TargetPair, for_devices, in_common_scope, with_one_target
 from softgpu.analysis.kernels.rows import Filters
-from softgpu.api.baseline import Build, Paths, differences, in_common_scope, saved_side
+from softgpu.api.baseline import Build, FunctionCollector, Paths, differences, saved_side
+from softgpu.api.collectors import collect
+from softgpu.api.devices import resolve_devices
 from softgpu.api.files import STANDARD_INPUT, source_name
 from softgpu.api.keywords import checks_keywords
-from softgpu.api.listing import Listing
+from softgpu.api.listing import Listing, RowCollector
 from softgpu.api.options import Names, Targets, as_tuple, chosen_names, parse_targets, patterns, split_lists
 from softgpu.api.result import Result
-from softgpu.api.session import ReadingOptions, Session, Sources
+from softgpu.api.session import Outcome, ReadingOptions, Session, Sources
 from softgpu.core.errors import Error, Location, UsageError
 from softgpu.core.region import Region
 from softgpu.core.spill import Spill
@@ -23,8 +26,9 @@ from softgpu.reading.kernel_table import KernelTable, Layouts
 from softgpu.reading.request import Request
 from softgpu.schemas.diff import difference_record
 from softgpu.schemas.records import Record
-from softgpu.target.identity import Target, declared_target
-from softgpu.target.matching import admits
+from softgpu.target.identity import Target
+
+_FUNCTION_BYTES_KEPT = 64 << 20
 
 
 @dataclass(frozen=True)
@@ -43,6 +47,11 @@ class DiffResult(Result):
     compared: bool
     # Which of "added" and "removed" are regressions for a whole target.
     failing_targets: frozenset[str]
+    # The device functions that differ, regressions first. Of a flood, only the first are kept.
+    functions: tuple[Difference, ...]
+    function_count: int
+    targets_widened: tuple[TargetPair, ...]
+    code_bytes: CodeBytes | None
 
     def _is_yes(self) -> bool:
         return self.compared and not self.regression
@@ -50,8 +59,12 @@ class DiffResult(Result):
     def _body(self) -> Record:
         return {
             "kernels": [difference_record(difference) for difference in self.kernels],
+            "functions": [difference_record(difference) for difference in self.functions],
+            "function_count": self.function_count,
             "targets_added": list(self.targets_added),
             "targets_removed": list(self.targets_removed),
+            "targets_widened": [pair._asdict() for pair in self.targets_widened],
+            "code_bytes": self.code_bytes._asdict() if self.code_bytes else None,
             "unchanged": self.unchanged,
             "regression": self.regression,
             "compared": self.compared,
@@ -80,24 +93,13 @@ def _read_side(session: Session, layouts: Layouts) -> tuple[Side, KernelTable]:
             return saved_side(session, region, _place(session), table), table
         paths = Paths(session)
         with Listing(session, demangles=False) as listing:
-            for row in listing.rows(Request(is_verdict=True)):
-                table.add_row(row, paths.of(row.location))
+            kernels = RowCollector(listing, lambda row: table.add_row(row, paths.of(row.location)))
+            functions = FunctionCollector(paths, lambda function, _: table.add(function))
+            collect(session, Request(is_verdict=True), [kernels, functions])
         return Side(listing.targets, Filters(), session.complete), table
     except Error as error:
         session.fail(error.at(_place(session)))
         return Side([], Filters(), False), KernelTable(layouts, session.limits)
-
-
-def _one_target(side: Side, wanted: Target) -> Side:
-    matching = [target for target in side.targets if admits((wanted,), declared_target(target or ""))]
-    if wanted.id in matching:
-        matching = [wanted.id]
-    if len(matching) != 1 and side.complete:
-        choices = ", ".join(str(target) for target in (matching or side.targets)[:100]) or "none"
-        raise UsageError(
-            f"--between: {wanted} matches {len(matching)} targets, expected one; choose from: {choices}"
-        )
-    return side._replace(targets=matching)
 
 
 def _two_targets(between: Sequence[str | Target]) -> list[Target]:
@@ -125,12 +127,52 @@ def _regressions_first(difference: Difference) -> tuple[bool, str]:
     return not difference.regression, difference.target or ""
 
 
+def _result(
+    outcome: Outcome,
+    comparer: Comparer,
+    found: Iterable[Difference],
+    each: Callable[[Difference], object] | None,
+) -> DiffResult:
+    kernels: list[Difference] = []
+    functions: list[Difference] = []
+    function_count = function_bytes = 0
+    regression = bool(comparer.failing_targets)
+    for difference in found:
+        regression = regression or difference.regression
+        if difference.kind == "kernel":
+            (each or kernels.append)(difference)
+            continue
+        function_count += 1
+        function_bytes += _weigh(difference)
+        if function_bytes <= _FUNCTION_BYTES_KEPT:
+            functions.append(difference)
+    return DiffResult(
+        outcome=outcome,
+        kernels=tuple(kernels),
+        targets_added=tuple(comparer.targets.added),
+        targets_removed=tuple(comparer.targets.removed),
+        unchanged=comparer.unchanged,
+        changed=comparer.counts["changed"],
+        added=comparer.counts["added"],
+        removed=comparer.counts["removed"],
+        regression=regression,
+        compared=comparer.has_compared,
+        failing_targets=frozenset(status for status, _ in comparer.failing_targets),
+        functions=tuple(functions),
+        function_count=function_count,
+        targets_widened=tuple(comparer.targets.widened),
+        code_bytes=comparer.code_bytes,
+    )
+
+
 @checks_keywords
 def diff(
     old: Sources,
     new: Sources | None = None,
     *,
     target: Targets | None = None,
+    device: Targets | None = None,
+    name: Names = (),
     between: Sequence[str | Target] | None = None,
     fail_on: Names | None = None,
     exempt: Names | None = None,
@@ -139,7 +181,11 @@ def diff(
 ) -> DiffResult:
     """What changed between two builds or baselines, or between two targets of one."""
     thresholds = Thresholds(_failures(fail_on), exempt=patterns("--exempt", exempt))
+    names = patterns("--name", name)
+    devices = () if device is None else resolve_devices(device)
     pair = [] if between is None else _two_targets(between)
+    if pair and devices:
+        raise UsageError("--between names both targets, so it takes no --device")
     if new is None and not pair:
         raise UsageError("NEW is missing; to compare two targets of one build, add --between OLD_ID NEW_ID")
     if all(isinstance(side, str) and side == STANDARD_INPUT for side in (old, new)):
@@ -150,28 +196,16 @@ def diff(
     before, olds = _read_side(first, layouts)
     after, news = (before, olds) if new is None else _read_side(last, layouts)
     if pair:
-        before, after = _one_target(before, pair[0]), _one_target(after, pair[1])
+        before, after = with_one_target(before, pair[0]), with_one_target(after, pair[1])
     else:
         before, after = in_common_scope(before, after, first.targets)
+    if devices:
+        before, after = for_devices(before, devices), for_devices(after, devices)
 
     comparer = Comparer(before, after, layouts, thresholds, across_targets=bool(pair))
     ordered = Spill(_weigh, _regressions_first)
-    ordered.extend(differences(last, _place(last), comparer, olds, news))
-    kept: list[Difference] = []
-    regression = bool(comparer.failing_targets)
-    for difference in ordered:
-        regression = regression or difference.regression
-        (each or kept.append)(difference)
-    return DiffResult(
-        first.outcome if new is None else first.outcome.joined(last.outcome),
-        tuple(kept),
-        tuple(comparer.targets_added),
-        tuple(comparer.targets_removed),
-        comparer.unchanged,
-        comparer.counts["changed"],
-        comparer.counts["added"],
-        comparer.counts["removed"],
-        regression,
-        comparer.has_compared,
-        frozenset(status for status, _ in comparer.failing_targets),
-    )
+    ordered.extend(differences(last, _place(last), comparer, olds, news, names))
+    if names and last.complete and not comparer.has_compared:
+        last.tell("--name matches no kernel on a target that both sides have")
+    outcome = first.outcome if new is None else first.outcome.joined(last.outcome)
+    return _result(outcome, comparer, ordered, each)

@@ -19,7 +19,7 @@ from softgpu.analysis.compare.policy import BUDGET_KEYS, Policy, parse_policy
 from softgpu.analysis.kernels.rows import KernelRow
 from softgpu.analysis.lint.findings import Finding
 from softgpu.analysis.sizes import Tally
-from softgpu.api.baseline import Paths, demangled
+from softgpu.api.baseline import FunctionCollector, Paths, demangled
 from softgpu.api.check import InventoryCollector
 from softgpu.api.collectors import Collector, collect
 from softgpu.api.demangling import Demangling
@@ -104,7 +104,7 @@ def _examine(
         path = paths.of(row.location)
         failures.extend(examination.of_kernel(row, path))
         if baseline:
-            baseline.add(row, path)
+            baseline.add_kernel(row, path)
 
     collectors: list[Collector[Any]] = [sizes]
     inventory = InventoryCollector(session, devices)
@@ -112,12 +112,16 @@ def _examine(
         collectors.append(inventory)
     if examination.policy.lint != "off":
         collectors.append(LintCollector(found_finding))
+    if baseline:
+        collectors.append(FunctionCollector(paths, baseline.add_function))
     by_name = examination.budgets.select_by_name
     with Listing(session, needs_names=by_name, demangles=by_name) as listing:
         collect(session, Request(is_verdict=True), [*collectors, RowCollector(listing, found_kernel)])
 
     verdicts = list(map(Verdicts(inventory.inventory).check, devices)) if devices else []
     failures.extend(examination.of_the_whole(sizes.tally, verdicts, session.complete))
+    files = {display_name(path): os.path.getsize(path) for path in session.paths if os.path.isfile(path)}
+    failures.extend(examination.of_named_files(files))
     if baseline:
         failures.extend(baseline.failures(listing.targets))
         examination.summaries["baseline"] = baseline.summary

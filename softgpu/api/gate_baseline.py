@@ -1,17 +1,19 @@
 """The baseline of a gate: comparing a build with it, and writing it anew."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from softgpu.analysis.compare.changes import Thresholds
-from softgpu.analysis.compare.diff import Comparer, Side
+from softgpu.analysis.compare.diff import Comparer
 from softgpu.analysis.compare.gate import Failure, baseline_failures, comparison_words, target_failure
+from softgpu.analysis.compare.sides import Side, in_common_scope
 from softgpu.analysis.kernels.rows import Filters, KernelRow
-from softgpu.api.baseline import Build, differences, in_common_scope, saved_side
+from softgpu.api.baseline import Build, differences, saved_side
 from softgpu.api.files import display_name, write_file
 from softgpu.api.session import Session
 from softgpu.core.errors import Error, Location, Malformed, UsageError
 from softgpu.core.region import Region, io_error
+from softgpu.model.baseline import Routine
 from softgpu.reading.baseline import baseline_format, is_baseline
 from softgpu.reading.baseline_text import baseline_lines
 from softgpu.reading.inputs import Inputs
@@ -44,13 +46,20 @@ class BaselineFile:
         except Error:
             return False
 
-    def add(self, row: KernelRow, path: str) -> None:
+    def add_kernel(self, row: KernelRow, path: str) -> None:
+        self._add(lambda build: build.add_row(row, path), row.location)
+
+    def add_function(self, function: Routine, location: Location) -> None:
+        self._add(lambda build: build.add(function), location)
+
+    def _add(self, add_to: Callable[[Build], None], location: Location) -> None:
+        """A build that passes a limit is given up, and the policy's other checks go on."""
         try:
             if self._build is not None:
-                self._build.add_row(row, path)
+                add_to(self._build)
         except Error as error:
             self._build = None
-            self._session.fail(error.at(row.location))
+            self._session.fail(error.at(location))
 
     def failures(self, targets: list[str | None]) -> Iterator[Failure]:
         if self._build is None:
@@ -70,7 +79,7 @@ class BaselineFile:
     def _write(self, build: Build, targets: list[str | None]) -> Iterator[Failure]:
         if not self._session.complete:
             self.summary += ", since the inputs were not read whole"
-        elif not len(build):
+        elif not build.kernel_count:
             message = f"the inputs hold no kernel, so {self.name} was not written"
             yield Failure("baseline", message, "Give the gate a build that has kernels.", "nothing-compared")
         else:

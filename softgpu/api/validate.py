@@ -28,7 +28,7 @@ def _validate(name: str, region: Region, limits: Limits) -> Validation:
     command = None
     faults: list[str] = []
     try:
-        if baseline_format(region) == 2:
+        if baseline_format(region) == "text":
             table = KernelTable(Layouts(limits), limits)
             read_baseline(region, limits, table, schemas.load("kernels"), schemas.COMMANDS)
         else:

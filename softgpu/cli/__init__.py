@@ -96,6 +96,13 @@ def _split_command(arguments: Sequence[str]) -> tuple[str, Sequence[str]]:
     return "inspect", arguments
 
 
+def _point_to_ls(arguments: Sequence[str]) -> None:
+    """Someone who gives only a file often wants its GPUs, and gets every detail of one of them."""
+    if not any(word.startswith("-") for word in arguments):
+        sys.stdout.flush()
+        warn(f"{PROGRAM}: that was every detail for gfx1201; `{PROGRAM} ls INPUT` lists all of the GPUs")
+
+
 def run(arguments: Sequence[str]) -> int:
     if not arguments:
         for line in HELP.splitlines():
@@ -117,6 +124,8 @@ def run(arguments: Sequence[str]) -> int:
         parser = Parser(name, COMMANDS[name], command.EXAMPLES)
         command.add_options(parser)
         status: int = command.run(parser.parse(rest))
+        if len(rest) == len(arguments) and sys.stdout.isatty():
+            _point_to_ls(arguments)
     except SystemExit:  # argparse has printed the help.
         return YES
     except UsageError as error:

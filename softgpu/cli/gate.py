@@ -16,6 +16,7 @@ EXAMPLES = (
 
 def add_options(parser: Parser) -> None:
     parser.add_inputs()
+    parser.gpu_advice = 'a gate takes its GPUs from the policy, as in devices = ["gfx942"]'
     parser.add_argument(
         "--policy",
         metavar="FILE",

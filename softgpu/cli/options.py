@@ -14,6 +14,12 @@ from softgpu.core.sizes import parse_size
 
 PROGRAM = "softgpu-ksy"
 YES, NO, USAGE, INCOMPLETE = 0, 1, 2, 3
+_SECOND_SPELLINGS = {
+    "--gpu": "--device",
+    "--gpus": "--device",
+    "--devices": "--device",
+    "--targets": "--target",
+}
 
 
 def exit_status(complete: bool, ok: bool) -> int:
@@ -50,7 +56,22 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def _with_usual_spellings(arguments: Sequence[str]) -> list[str]:
+    """Replaces the second spellings of options. What follows `--` is a file's name."""
+    words = list(arguments)
+    for position, word in enumerate(words):
+        if word == "--":
+            break
+        option, equals, value = word.partition("=")
+        if option in _SECOND_SPELLINGS:
+            words[position] = _SECOND_SPELLINGS[option] + equals + value
+    return words
+
+
 class Parser(argparse.ArgumentParser):
+    # What to tell someone who gives --device or --target to a command that has its own way.
+    gpu_advice: str | None = None
+
     def __init__(self, command: str, summary: str, examples: Sequence[str]) -> None:
         super().__init__(
             prog=f"{PROGRAM} {command}",
@@ -63,11 +84,23 @@ class Parser(argparse.ArgumentParser):
         )
 
     def error(self, message: str) -> NoReturn:
-        if message.startswith("unrecognized arguments: --device"):
-            message += "; this command looks at all the code, or at that of --target"
+        if message.startswith("unrecognized arguments: "):
+            for option in ("--device", "--target"):
+                if re.search(rf" {option}\b", message):
+                    message += f"; {self._in_place_of(option)}"
         raise UsageError(message)
 
+    def _in_place_of(self, option: str) -> str:
+        """For someone who named a GPU with an option that this command lacks."""
+        if self.gpu_advice:
+            return self.gpu_advice
+        other = "--target" if option == "--device" else "--device"
+        if other in self._option_string_actions:
+            return f"this command takes {other}"
+        return "this command takes no GPU"
+
     def parse(self, arguments: Sequence[str]) -> argparse.Namespace:
+        arguments = _with_usual_spellings(arguments)
         if any(argument.startswith("--device") for argument in arguments):
             from softgpu.cli.devices import with_devices_joined
 
@@ -79,6 +112,15 @@ class Parser(argparse.ArgumentParser):
         self.add_argument(
             "--format", type=keyword, choices=formats, default=formats[0], help=f"default: {formats[0]}"
         )
+        if "json" in formats:
+            self.add_argument(
+                "--json",
+                dest="format",
+                action="store_const",
+                const="json",
+                default=formats[0],
+                help="the same as --format json",
+            )
 
     def add_inputs(self) -> None:
         self.add_argument(

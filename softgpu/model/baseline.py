@@ -1,17 +1,29 @@
-"""Kernels as a comparison needs them, whether they come from a build or from a baseline."""
+"""Kernels and device functions as a comparison needs them, from a build or from a baseline."""
 
 import re
-from typing import NamedTuple
+from typing import Any, Literal, NamedTuple
 
 # Each argument's offset, size, value kind and address space.
 Layout = tuple[tuple[int | None, int | None, str | None, str | None], ...]
+RoutineKind = Literal["kernel", "function"]
+
+# The floating-point mode that a wave starts in, under the descriptor's names.
+MODE_FIELDS = (
+    "float_round_mode_32",
+    "float_round_mode_16_64",
+    "float_denorm_mode_32",
+    "float_denorm_mode_16_64",
+    "enable_ieee_mode",
+    "enable_dx10_clamp",
+    "fp16_ovfl",
+)
 
 # Clang makes a static kernel's name unique with a hash of the compilation unit's ID.
 _UNIT_SUFFIX = re.compile(r"(?:\.intern\.|\.static\.|__intern__|__static__)[0-9a-f]+\Z")
 
 
 class Figures(NamedTuple):
-    """What is compared, under the keys of `kernels --format json`."""
+    """What is compared, under the keys of `kernels --format json`. A function has only a `code_size`."""
 
     vgpr_spill_count: int | None = None
     sgpr_spill_count: int | None = None
@@ -32,6 +44,13 @@ class Figures(NamedTuple):
     workgroup_processor_mode: int | None = None
     # The number of the layout in the comparison's table.
     args: int | None = None
+    float_round_mode_32: int | None = None
+    float_round_mode_16_64: int | None = None
+    float_denorm_mode_32: int | None = None
+    float_denorm_mode_16_64: int | None = None
+    enable_ieee_mode: int | None = None
+    enable_dx10_clamp: int | None = None
+    fp16_ovfl: int | None = None
     # The estimate from the code object alone, where `estimated_occupancy` also rests on launch figures.
     static_occupancy: int | None = None
 
@@ -46,13 +65,25 @@ class Figures(NamedTuple):
         return self._replace(estimated_occupancy=occupancy, dynamic_lds=None, static_occupancy=None)
 
 
-class Entry(NamedTuple):
-    """One kernel for one target. `path` is its file's place within the input, with forward slashes."""
+class Routine(NamedTuple):
+    """A kernel or a device function, for one target. `path` is its file's place within the input."""
 
     name: str
     target: str | None
     path: str
     figures: Figures
+    kind: RoutineKind = "kernel"
+
+
+class Saved(NamedTuple):
+    """What a baseline says beside its kernels. `filters` is as `kernels --format json` prints it."""
+
+    targets: list[str | None]
+    filters: dict[str, Any]
+    complete: bool
+    # Release 0.1.0 or 0.2.0 saved it.
+    is_early: bool
+    has_functions: bool
 
 
 def stable_name(name: str) -> str:

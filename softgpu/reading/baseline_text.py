@@ -1,21 +1,24 @@
-"""Writes and reads baselines of format 2, the text that `gate --update` saves. docs/gate.md describes it."""
+"""Writes and reads the text baselines that `gate --update` saves. docs/gate.md describes it."""
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from hashlib import sha256
 from itertools import groupby
+from operator import attrgetter
 from typing import Any
 
 from softgpu.core.errors import LimitExceeded, Malformed, Truncated, Unsupported, quoted
 from softgpu.core.limits import Limits
 from softgpu.core.region import Region
-from softgpu.model.baseline import Entry, Figures, Layout
+from softgpu.model.baseline import Figures, Layout, Routine, RoutineKind, Saved
 from softgpu.reading.json_stream import decoded_bytes, decoded_chunks
 from softgpu.reading.kernel_table import KernelTable
 
-MAGIC, VERSION = "softgpu-ksy baseline", 2
+MAGIC, VERSION = "softgpu-ksy baseline", 3
+# It has no functions and no floating-point modes. Format 1 is the JSON of `kernels`.
+_EARLY_VERSION = 2
 
 # Each word of a row and the figures that it holds, with slashes between them.
 _WORDS = {
@@ -35,11 +38,27 @@ _WORDS = {
     "shape": ("reqd_workgroup_size",),
     "wgp": ("workgroup_processor_mode",),
     "kernarg": ("kernarg_segment_size", "kernarg_segment_align"),
+    "round": ("float_round_mode_32", "float_round_mode_16_64"),
+    "denorm": ("float_denorm_mode_32", "float_denorm_mode_16_64"),
+    "ieee": ("enable_ieee_mode", "enable_dx10_clamp"),
+    "fp16-overflow": ("fp16_ovfl",),
 }
 _PLACES = {word: tuple(map(Figures._fields.index, fields)) for word, fields in _WORDS.items()}
 _ARGS = Figures._fields.index("args")
 # What a row means by leaving a word out.
-_USUAL = Figures(uses_dynamic_stack=False)
+_USUAL = {
+    "kernel": Figures(
+        uses_dynamic_stack=False,
+        float_round_mode_32=0,
+        float_round_mode_16_64=0,
+        float_denorm_mode_32=3,
+        float_denorm_mode_16_64=3,
+        enable_ieee_mode=1,
+        enable_dx10_clamp=1,
+        fp16_ovfl=0,
+    ),
+    "function": Figures(),
+}
 _UNKNOWN_TARGET = "unknown"
 _PLAIN_TARGET = re.compile(r"(?:gfx|amdgcn)[\w:+-]*", re.ASCII)
 _VALUE = re.compile(r"-|-?[0-9]{1,20}")
@@ -70,11 +89,11 @@ def _written_value(value: int | tuple[int, ...] | None) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _written_figures(figures: Figures) -> str:
+def _written_figures(figures: Figures, kind: RoutineKind) -> str:
     return "".join(
         f" {word}={'/'.join([_written_value(figures[place]) for place in places])}"
         for word, places in _PLACES.items()
-        if figures[places[0]] != _USUAL[places[0]] or figures[places[-1]] != _USUAL[places[-1]]
+        if any(figures[place] != _USUAL[kind][place] for place in places)
     )
 
 
@@ -100,18 +119,19 @@ def baseline_lines(table: KernelTable, targets: Sequence[str | None]) -> Iterato
     yield "\n"
     yield from (f"layout {label} {text}\n" for label, text in sorted(layouts.values()))
 
-    def row(entry: Entry) -> tuple[int, str]:
-        (rank, target), args = words[entry.target], entry.figures.args
+    def row(routine: Routine) -> tuple[int, str]:
+        (rank, target), args = words[routine.target], routine.figures.args
         ending = "" if args is None else f" args={layouts[args][0]}"
-        return rank, f"    {target}{_written_figures(entry.figures)}{ending}\n"
+        return rank, f"    {target}{_written_figures(routine.figures, routine.kind)}{ending}\n"
 
-    for name, entries in table.by_name():
-        yield f"\nkernel {_written(name)}\n"
-        entries.sort(key=lambda entry: entry.path)
-        for path, in_file in groupby(entries, lambda entry: entry.path):
-            if path:
-                yield f"  in {_written(path)}\n"
-            yield from (text for _, text in sorted(map(row, in_file)))
+    for name, routines in table.by_name():
+        routines.sort(key=attrgetter("kind", "path"))
+        for kind, of_kind in groupby(routines, attrgetter("kind")):
+            yield f"\n{kind} {_written(name)}\n"
+            for path, in_file in groupby(of_kind, attrgetter("path")):
+                if path:
+                    yield f"  in {_written(path)}\n"
+                yield from (text for _, text in sorted(map(row, in_file)))
     yield "\nend\n"
 
 
@@ -177,13 +197,15 @@ class _Reader:
         self.targets: dict[str, str | None] = {}
         self.layouts: dict[str, int] = {}
         self.name: str | None = None
+        self.kind: RoutineKind = "kernel"
         self.path = ""
         self.label_bytes = 0
         self.repeated_bytes = 0
         self.most_repeated_bytes = _FREE_REPEATED_BYTES + limits.expansion_ratio * size
 
     def take(self, word: str, rest: str) -> None:
-        if word == "kernel":
+        if word in _USUAL:
+            self.kind = "kernel" if word == "kernel" else "function"
             self.name, self.path = _text(rest), ""
         elif word == "in":
             self.path = _text(rest)
@@ -211,7 +233,7 @@ class _Reader:
         self.limits.check("string_bytes", self.label_bytes, "the length of the targets and layouts' labels")
 
     def _row(self, name: str, target: str | None, text: str) -> None:
-        figures: list[Any] = list(_USUAL)
+        figures: list[Any] = list(_USUAL[self.kind])
         for word in text.split():
             if word in self.layouts:
                 figures[_ARGS] = self.layouts[word]
@@ -223,31 +245,30 @@ class _Reader:
         if figures[_ARGS] is not None:
             self.repeated_bytes += self.table.layouts.printed_sizes[figures[_ARGS]]
         if self.repeated_bytes > self.most_repeated_bytes:
-            finding = (
-                f"the baseline's rows repeat at least {self.repeated_bytes} bytes of names and arguments"
-            )
+            finding = f"the rows repeat at least {self.repeated_bytes} bytes of names and arguments"
             raise LimitExceeded(self.limits.refusal("expansion_ratio", finding))
-        self.table.add(Entry(name, target, self.path, Figures._make(figures)))
+        self.table.add(Routine(name, target, self.path, Figures._make(figures), self.kind))
 
 
-def _check_version(line: str) -> None:
+def _version(line: str) -> int:
     version = line.removeprefix(MAGIC).strip()
-    if not re.fullmatch(r"[0-9]{1,9}", version) or int(version) < VERSION:
+    if not re.fullmatch(r"[0-9]{1,9}", version) or int(version) < _EARLY_VERSION:
         raise Malformed(f"the baseline starts with {quoted(line)}, expected '{MAGIC} {VERSION}'")
     if int(version) > VERSION:
         raise Unsupported(f"the baseline has format {version}, expected {VERSION}: it needs a later release")
+    return int(version)
 
 
-def read_text_baseline(region: Region, limits: Limits, table: KernelTable) -> Iterable[str | None]:
-    """Fills the table, and gives the targets."""
-    reader, has_begun, has_ended = _Reader(table, limits, region.size), False, False
+def read_text_baseline(region: Region, limits: Limits, table: KernelTable) -> Saved:
+    """Fills the table."""
+    reader = _Reader(table, limits, region.size)
+    version, has_ended = None, False
     for number, line in enumerate(map(str.strip, _lines(region, limits)), 1):
         if not line or line.startswith("#"):
             continue
         try:
-            if not has_begun:
-                _check_version(line)
-                has_begun = True
+            if version is None:
+                version = _version(line)
             elif has_ended:
                 raise ValueError("text follows the line 'end'")
             elif line == "end":
@@ -259,4 +280,6 @@ def read_text_baseline(region: Region, limits: Limits, table: KernelTable) -> It
             raise Malformed(f"line {number} of the baseline: {error}") from None
     if not has_ended:
         raise Truncated("the baseline lacks its last line, 'end', so it was cut short")
-    return reader.targets.values()
+    is_early = version == _EARLY_VERSION
+    targets = list(reader.targets.values())
+    return Saved(targets, filters={}, complete=True, is_early=is_early, has_functions=not is_early)

@@ -8,14 +8,15 @@ from typing import Any
 from softgpu.core.errors import quoted
 from softgpu.core.limits import Limits, text_bytes
 from softgpu.core.spill import Spill
-from softgpu.model.baseline import Entry, Figures, Layout, stable_name
+from softgpu.model.baseline import Figures, Layout, Routine, RoutineKind, stable_name
 
-# The stable name, the rest of the name, the target, the path and the figures. Plain tuples pickle fastest.
-_Stored = tuple[str, str, str | None, str, tuple[Any, ...]]
+# The stable name, the rest of the name, the target, the path, the figures and the kind.
+# Plain tuples pickle fastest.
+_Stored = tuple[str, str, str | None, str, tuple[Any, ...], RoutineKind]
 
 _STORED_BYTES = 500
 # What a kernel takes while those of its name are paired, and what each distinct value of theirs adds.
-_ENTRY_BYTES, _DISTINCT_BYTES = 250, 1500
+_ROUTINE_BYTES, _DISTINCT_BYTES = 250, 1500
 _ARGUMENT_BYTES, _PRINTED_ARGUMENT_BYTES = 400, 40
 
 
@@ -49,35 +50,43 @@ class KernelTable:
     def __init__(self, layouts: Layouts, limits: Limits) -> None:
         self.layouts, self._limits = layouts, limits
         self._stored: Spill[_Stored] = Spill(_weigh, itemgetter(0))
+        self.kernel_count = 0
 
-    def __len__(self) -> int:
-        return len(self._stored)
+    def add(self, routine: Routine) -> None:
+        self.kernel_count += routine.kind == "kernel"
+        name = stable_name(routine.name)
+        self._stored.append(
+            (
+                name,
+                routine.name[len(name) :],
+                routine.target,
+                routine.path,
+                tuple(routine.figures),
+                routine.kind,
+            )
+        )
 
-    def add(self, entry: Entry) -> None:
-        name = stable_name(entry.name)
-        self._stored.append((name, entry.name[len(name) :], entry.target, entry.path, tuple(entry.figures)))
-
-    def by_name(self) -> Iterator[tuple[str, list[Entry]]]:
+    def by_name(self) -> Iterator[tuple[str, list[Routine]]]:
         """Each stable name with its kernels, which share their equal values."""
         for name, group in groupby(self._stored, itemgetter(0)):
-            entries, size = [], 0
+            routines, size = [], 0
             names: dict[str, str] = {}
             paths: dict[str, str] = {}
             distinct: dict[tuple[Any, ...], Figures] = {}
-            for _, suffix, target, path, values in group:
+            for _, suffix, target, path, values, kind in group:
                 if suffix not in names:
                     names[suffix] = name + suffix
                     size += text_bytes(names[suffix])
                 if path not in paths:
                     paths[path] = path
-                    size += _ENTRY_BYTES + text_bytes(path)
+                    size += _ROUTINE_BYTES + text_bytes(path)
                 if (figures := distinct.get(values)) is None:
                     figures = distinct[values] = Figures._make(values)
                     size += _DISTINCT_BYTES
-                entries.append(Entry(names[suffix], target, paths[path], figures))
-                size += _ENTRY_BYTES
+                routines.append(Routine(names[suffix], target, paths[path], figures, kind))
+                size += _ROUTINE_BYTES
                 if size > self._limits.result_memory_bytes:
                     self._limits.check(
                         "result_memory_bytes", size, f"the size of the kernels named {quoted(name)}"
                     )
-            yield name, entries
+            yield name, routines

@@ -57,8 +57,9 @@ class Text:
 
     def close(self, result: GateResult) -> None:
         self._advise(None)
+        width = max((len(check.name) for check in result.checks), default=0)
         for check in result.checks:
-            say(f"{_mark(check, result):<4}  {check.name:<11}  {check.summary}")
+            say(f"{_mark(check, result):<4}  {check.name:<{width}}  {check.summary}")
         say(summary(result), "bold green" if result.ok else "bold red")
 
 

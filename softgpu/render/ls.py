@@ -11,16 +11,23 @@ def print_listing(result: LsResult) -> None:
     if result.parts:
         {"image": _print_images, "file": _print_files, "bundle": _print_bundles}[result.by](result.parts)
     elif result.targets:
-        _print_targets(result.targets)
+        _print_targets(result.targets, points_to_without=result.saved_bytes is None)
+    if result.without and result.saved_bytes is not None:
+        _print_saving(result.without, result.saved_bytes)
 
 
-def _print_targets(totals: tuple[Total, ...]) -> None:
+def _print_saving(without: tuple[str, ...], saved: int) -> None:
+    exact = f" ({saved:,} bytes)" if saved >= 1024 else ""
+    say(f"Dropping {', '.join(without)} would save about {byte_size(saved)}{exact}, as stored.", "bold")
+
+
+def _print_targets(totals: tuple[Total, ...], points_to_without: bool) -> None:
     whole = Total(
-        "total",
-        sum(t.images for t in totals),
-        sum(t.bytes for t in totals),
-        sum(t.stored_bytes for t in totals),
-        any(t.is_stored_estimated for t in totals),
+        id="total",
+        images=sum(t.images for t in totals),
+        bytes=sum(t.bytes for t in totals),
+        stored_bytes=sum(t.stored_bytes for t in totals),
+        is_stored_estimated=any(t.is_stored_estimated for t in totals),
     )
     rows = [
         (
@@ -37,6 +44,8 @@ def _print_targets(totals: tuple[Total, ...]) -> None:
     print_table(("TARGET", "IMAGES", "BYTES", "SIZE", "SHARE", "STORED", ""), "<>>>>>", rows)
     if whole.is_stored_estimated:
         say("~ is an estimate: compressed data is shared out in proportion to size.", "dim")
+        if points_to_without:
+            say("Similar GPUs share bytes, so --without GPU measures what dropping one would save.", "dim")
 
 
 def _stored(total: Total) -> str:

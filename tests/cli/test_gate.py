@@ -368,3 +368,13 @@ def test_the_function_answers_as_the_command_does():
     assert result.to_dict() == run("gate", SPILL, "--format", "json").json
     assert (result.ok, result.complete, result.failures[1].demangled) == (False, True, BLEND)
     assert softgpu.gate(fixture(SPILL)).failure_count == 2
+
+
+def test_each_named_file_is_held_to_the_size_of_an_upload(save):
+    small = save(build.zip_file({"a.hsaco": fixture(LEAN)}), "dist/small.whl")
+    large = save(build.zip_file({"a.hsaco": fixture(LEAN), "data": os.urandom(5000)}), "dist/large.whl")
+    limit = small.stat().st_size
+    policy(f"max-file-bytes = {limit}")
+    assert gate(small, small) == (0, [])
+    assert gate(small, large) == (1, [("max-file-bytes", None, large.stat().st_size, limit)])
+    assert gate("dist") == (1, [("max-file-bytes", None, None, None)])

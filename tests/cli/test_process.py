@@ -7,6 +7,8 @@ import signal
 import subprocess
 import sys
 
+from contextlib import suppress
+
 import pytest
 
 import softgpu
@@ -168,7 +170,13 @@ def test_a_misspelt_command_gets_a_hint(words, meant):
 
 @pytest.mark.parametrize(
     ("words", "hint"),
-    [("ls x --target MI300X", "did you mean gfx942?"), ("ls x --device gfx942", "--target")],
+    [
+        ("ls x --target MI300X", "did you mean gfx942?"),
+        ("check x --device gfx942 --target gfx942", "takes --device"),
+        ("gate x --device gfx942", "devices = "),
+        ("gate x --gpu=gfx942", "devices = "),
+        ("gate x --target gfx942", "devices = "),
+    ],
 )
 def test_a_gpu_where_a_target_belongs_gets_a_hint(words, hint):
     result = run(*words.split())
@@ -198,3 +206,31 @@ def test_wrong_usage(arguments):
     result = run(*arguments.split())
     assert (result.status, result.out) == (2, "")
     assert result.err
+
+
+@pytest.mark.parametrize("words", ["--gpu gfx90a --json", "--json --gpus=gfx90a", "--devices gfx90a --json"])
+@pytest.mark.parametrize("command", ["check", "ls", "kernels", "inspect"])
+def test_the_options_that_people_guess(command, words):
+    expected = run(command, "libfat.so", "--device", "gfx90a", "--format", "json")
+    guessed = run(command, "libfat.so", *words.split())
+    assert (guessed.status, guessed.json) == (expected.status, expected.json)
+
+
+@pytest.mark.parametrize(("size", "status"), [("1.5G", 0), ("0.5 KiB", 3), ("1,5G", 2)])
+def test_a_limit_takes_the_sizes_that_a_policy_takes(size, status):
+    assert run("ls", "libfat.so", "--limit", f"file_bytes={size}").status == status
+
+
+@pytest.mark.parametrize(("words", "points"), [([], True), (["--target", "any"], False)])
+def test_on_a_terminal_a_bare_file_points_to_ls(words, points):
+    pty = pytest.importorskip("pty")
+    terminal, other_end = pty.openpty()
+    command = [*COMMAND, FIXTURES["v6_gfx1201.hsaco"], *words]
+    with subprocess.Popen(command, stdout=other_end, stderr=subprocess.PIPE) as process:
+        os.close(other_end)
+        with suppress(OSError):  # Linux reports the closed other end as an error.
+            while os.read(terminal, 1 << 16):
+                pass
+        os.close(terminal)
+        assert (b"softgpu-ksy ls INPUT" in process.stderr.read()) == points
+    assert run("v6_gfx1201.hsaco").err == ""

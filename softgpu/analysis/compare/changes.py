@@ -6,10 +6,10 @@ from itertools import islice, zip_longest
 from typing import Any, NamedTuple
 
 from softgpu.core.errors import cut
-from softgpu.model.baseline import Figures, Layout
+from softgpu.model.baseline import MODE_FIELDS, Figures, Layout, RoutineKind
 
 DEFAULT_FAILURES = ("spills", "scratch", "occupancy", "removed")
-FAILURES = (*DEFAULT_FAILURES, "added", "vgprs", "agprs", "sgprs", "lds", "code", "args", "any")
+FAILURES = (*DEFAULT_FAILURES, "added", "vgprs", "agprs", "sgprs", "lds", "code", "args", "modes", "any")
 # The kind of regression that a rise of each figure is. For occupancy it is a fall.
 KINDS = {
     "vgpr_spill_count": "spills",
@@ -26,8 +26,9 @@ KINDS = {
     "kernarg_segment_size": "args",
     "kernarg_segment_align": "args",
     "args": "args",
+    **dict.fromkeys(MODE_FIELDS, "modes"),
 }
-MEASURED_KINDS = tuple(kind for kind in dict.fromkeys(KINDS.values()) if kind != "args")
+MEASURED_KINDS = tuple(kind for kind in dict.fromkeys(KINDS.values()) if kind not in ("args", "modes"))
 SPILL_FIELDS = ("vgpr_spill_count", "sgpr_spill_count")
 SCRATCH_FIELDS = ("private_segment_fixed_size", "uses_dynamic_stack")
 _COMPARED_FIELDS = Figures._fields[: Figures._fields.index("static_occupancy")]
@@ -36,7 +37,7 @@ _ZERO_IF_MISSING = (*SPILL_FIELDS, "uses_dynamic_stack")
 
 
 class Change(NamedTuple):
-    """`field` is a key of `kernels --format json`. For `args` the values are layouts."""
+    """`field` is a key of a kernel's JSON row, or of its `float_mode`. For `args` the values are layouts."""
 
     field: str
     old: Any
@@ -75,12 +76,19 @@ class Thresholds(NamedTuple):
     def failure(self, change: Change) -> str | None:
         """The kind under which the change fails, if it does."""
         kind, limit = KINDS.get(change.field), self.limit(change)
-        is_worse = kind == "args"
+        # A generation that lacks a mode's bit has not changed it.
+        is_worse = kind == "args" or (kind == "modes" and None not in (change.old, change.new))
         if limit is not None and change.new is not None:
             is_worse = change.new < limit if kind == "occupancy" else change.new > limit
         if kind and is_worse and self.fails_on(kind):
             return kind
         return "any" if "any" in self.fail_on and kind not in self.tolerance else None
+
+    def failure_of_presence(self, status: str, routine: RoutineKind) -> str | None:
+        """The kind under which being added or removed fails, if it does."""
+        # Functions come and go with the compiler's choice of what to inline.
+        kind = status if routine == "kernel" else "any"
+        return kind if status != "changed" and self.fails_on(kind) else None
 
 
 def changes_between(old: Figures, new: Figures, layouts: Sequence[Layout]) -> tuple[Change, ...]:

@@ -1,6 +1,6 @@
 """Applies a policy to a build, piece by piece as it is read."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from softgpu.analysis.check.result import DeviceResult
 from softgpu.analysis.compare.gate import (
@@ -8,6 +8,7 @@ from softgpu.analysis.compare.gate import (
     KernelBudgets,
     byte_count,
     device_failure,
+    file_size_failure,
     lint_failure,
     size_failure,
 )
@@ -68,6 +69,21 @@ class Examination:
             self.summaries["kernels"] = count(len(self.policy.kernels), "rule")
             if is_complete:
                 yield from self.budgets.unmatched()
+
+    def of_named_files(self, sizes: Mapping[str, int]) -> Iterator[Failure]:
+        """`sizes` has the inputs that are files. A folder is not what gets uploaded."""
+        if (limit := self.policy.max_file_bytes) is None:
+            return
+        if not sizes:
+            self.summaries["max-file-bytes"] = "no file"
+            advice = "Name the wheel or archive that you upload, not a folder."
+            yield Failure("max-file-bytes", "no input is a file, so no size was checked", advice)
+            return
+        largest = byte_count(max(sizes.values()))
+        self.summaries["max-file-bytes"] = f"the largest has {largest} of at most {byte_count(limit)}"
+        for name, size in sizes.items():
+            if size > limit:
+                yield file_size_failure(name, size, limit)
 
     def _of_verdicts(self, verdicts: Sequence[DeviceResult]) -> Iterator[Failure]:
         self.summaries["devices"] = ", ".join(map(_verdict_words, verdicts))

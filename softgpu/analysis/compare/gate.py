@@ -16,7 +16,7 @@ from softgpu.target.identity import declared_target
 from softgpu.target.matching import admits
 
 # In the order of the output.
-RULES = ("device-code", "devices", "max-bytes", "lint", "kernels", *BUDGET_KEYS, "baseline")
+RULES = ("device-code", "devices", "max-bytes", "max-file-bytes", "lint", "kernels", *BUDGET_KEYS, "baseline")
 
 
 class Failure(NamedTuple):
@@ -74,6 +74,7 @@ _REMEDIES = {
     "code": "Look for more unrolling or inlining",
     "occupancy": "`softgpu-ksy kernels INPUT --name NAME` shows what limits the waves. Use less of that",
     "args": "Restore the arguments, or rebuild all that launches the kernel",
+    "modes": "Look for changed floating-point options, such as -fgpu-flush-denormals-to-zero",
     "removed": "Check that the build still compiles it, and that it is among the inputs",
     "added": "Check that it is meant to ship",
     "any": "Check that the change is meant",
@@ -91,6 +92,18 @@ def size_failure(size: int, limit: int, largest: Sequence[tuple[str | None, int]
         f"the device code takes {byte_count(size)}, and the limit is {byte_count(limit)}; largest: {shares}",
         "`softgpu-ksy ls INPUT --by file` shows where the bytes are. Build fewer kernels or GPUs, "
         "or raise max-bytes.",
+        value=size,
+        limit=limit,
+    )
+
+
+def file_size_failure(name: str, size: int, limit: int) -> Failure:
+    return Failure(
+        "max-file-bytes",
+        f"the file takes {byte_count(size)}, and the limit is {byte_count(limit)}",
+        "`softgpu-ksy ls INPUT --without GPU` measures what dropping a GPU saves. Build fewer GPUs, "
+        "compress with --offload-compress, or raise max-file-bytes.",
+        path=name,
         value=size,
         limit=limit,
     )
@@ -191,9 +204,12 @@ def target_failure(target: str | None, status: str) -> Failure:
     return _regression(status, message, remedy)._replace(target=target)
 
 
-def _change_failure(kind: str, change: Change, thresholds: Thresholds, is_new: bool) -> Failure:
+def _change_failure(kind: str, change: Change, thresholds: Thresholds, difference: Difference) -> Failure:
     limit = thresholds.limit(change) if kind != "any" else None
-    found = f"a new kernel with {change.field} {change.new}" if is_new else describe(change)
+    if difference.status == "added":
+        found = f"a new {difference.kind} with {change.field} {change.new}"
+    else:
+        found = describe(change)
     if limit is None or change.field == "uses_dynamic_stack":
         return _regression(kind, found)
     message = f"{found}, and the baseline allows at {'least' if kind == 'occupancy' else 'most'} {limit}"
@@ -202,15 +218,14 @@ def _change_failure(kind: str, change: Change, thresholds: Thresholds, is_new: b
 
 def baseline_failures(difference: Difference, thresholds: Thresholds) -> Iterator[Failure]:
     """Of a difference that is a regression."""
-    is_new = difference.status == "added"
     failures = [
-        _change_failure(kind, change, thresholds, is_new)
+        _change_failure(kind, change, thresholds, difference)
         for change in difference.changes
         if (kind := thresholds.failure(change))
     ]
-    if difference.status in difference.failures:
-        message = "the baseline lacks this kernel" if is_new else "the build no longer has this kernel"
-        failures.append(_regression(difference.status, message))
+    if kind := thresholds.failure_of_presence(difference.status, difference.kind):
+        who_lacks = "the baseline lacks" if difference.status == "added" else "the build no longer has"
+        failures.append(_regression(kind, f"{who_lacks} this {difference.kind}"))
     for failure in failures:
         yield failure._replace(
             name=difference.name,
@@ -223,7 +238,7 @@ def baseline_failures(difference: Difference, thresholds: Thresholds) -> Iterato
 def comparison_words(comparer: Comparer) -> str:
     words = [f"{count(comparer.unchanged, 'kernel')} unchanged"]
     words += [f"{number:,} {status}" for status, number in sorted(comparer.counts.items())]
-    for status, targets in (("added", comparer.targets_added), ("removed", comparer.targets_removed)):
+    for status, targets in (("added", comparer.targets.added), ("removed", comparer.targets.removed)):
         if targets:
             words.append(f"{count(len(targets), 'target')} {status}")
     return ", ".join(words)

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from itertools import zip_longest
 
-from softgpu.model.baseline import Entry, Figures
+from softgpu.model.baseline import Figures, Routine
 
-Pair = tuple[Entry | None, Entry | None]
+Pair = tuple[Routine | None, Routine | None]
 Compared = Callable[[Figures], Figures]
 
 # Paths that agree in this many of their last parts count as equal.
@@ -18,42 +18,42 @@ def _order(figures: Figures) -> list[tuple[int, ...]]:
     return [(-1,) if value is None else value if isinstance(value, tuple) else (value,) for value in figures]
 
 
-def _cancel(olds: list[Entry], news: list[Entry], compared: Compared) -> Iterator[Pair]:
+def _cancel(olds: list[Routine], news: list[Routine], compared: Compared) -> Iterator[Pair]:
     """Takes the equal kernels out of both lists."""
-    unmatched: dict[Figures, list[Entry]] = defaultdict(list)
-    for entry in olds:
-        unmatched[compared(entry.figures)].append(entry)
+    unmatched: dict[Figures, list[Routine]] = defaultdict(list)
+    for routine in olds:
+        unmatched[compared(routine.figures)].append(routine)
     rest = []
-    for entry in news:
-        if twins := unmatched.get(compared(entry.figures)):
-            yield twins.pop(), entry
+    for routine in news:
+        if twins := unmatched.get(compared(routine.figures)):
+            yield twins.pop(), routine
         else:
-            rest.append(entry)
-    olds[:], news[:] = [entry for twins in unmatched.values() for entry in twins], rest
+            rest.append(routine)
+    olds[:], news[:] = [routine for twins in unmatched.values() for routine in twins], rest
 
 
-def _in_order(olds: list[Entry], news: list[Entry], compared: Compared) -> Iterator[Pair]:
+def _in_order(olds: list[Routine], news: list[Routine], compared: Compared) -> Iterator[Pair]:
     if len(olds) > 1 or len(news) > 1:
         yield from _cancel(olds, news, compared)
         orders = {
-            figures: _order(compared(figures)) for figures in {entry.figures for entry in (*olds, *news)}
+            figures: _order(compared(figures)) for figures in {routine.figures for routine in (*olds, *news)}
         }
-        for entries in (olds, news):
-            entries.sort(key=lambda entry: (orders[entry.figures], entry.path))
+        for routines in (olds, news):
+            routines.sort(key=lambda routine: (orders[routine.figures], routine.path))
     yield from zip_longest(olds, news)
 
 
-def _by_ending(entries: list[Entry], depth: int) -> dict[str, list[Entry]]:
-    places: dict[str, list[Entry]] = defaultdict(list)
-    for entry in entries:
-        places["/".join(entry.path.rsplit("/", depth)[-depth:])].append(entry)
+def _by_ending(routines: list[Routine], depth: int) -> dict[str, list[Routine]]:
+    places: dict[str, list[Routine]] = defaultdict(list)
+    for routine in routines:
+        places["/".join(routine.path.rsplit("/", depth)[-depth:])].append(routine)
     return places
 
 
-def pair_up(olds: list[Entry], news: list[Entry], compared: Compared) -> Iterator[Pair]:
+def pair_up(olds: list[Routine], news: list[Routine], compared: Compared) -> Iterator[Pair]:
     """By the longest common ending of the paths, since two builds seldom have the same top folder."""
     if olds and news and len(olds) + len(news) > 2:
-        deepest = 1 + max(entry.path.count("/") for entry in (*olds, *news))
+        deepest = 1 + max(routine.path.count("/") for routine in (*olds, *news))
         for depth in range(min(deepest, _DEEPEST), 0, -1):
             old_places, new_places = _by_ending(olds, depth), _by_ending(news, depth)
             for place in [place for place in old_places if place in new_places]:
@@ -62,6 +62,6 @@ def pair_up(olds: list[Entry], news: list[Entry], compared: Compared) -> Iterato
                 else:
                     # One came or went, perhaps to another file, so only equality shows which is which.
                     yield from _cancel(old_places[place], new_places[place], compared)
-            olds = [entry for entries in old_places.values() for entry in entries]
-            news = [entry for entries in new_places.values() for entry in entries]
+            olds = [routine for routines in old_places.values() for routine in routines]
+            news = [routine for routines in new_places.values() for routine in routines]
     yield from _in_order(olds, news, compared)

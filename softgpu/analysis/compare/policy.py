@@ -22,7 +22,18 @@ BUDGET_KEYS = (
 _RULE_KEYS = ("name", "target", *BUDGET_KEYS)
 # The keys that would do nothing without another one.
 _NEEDS = {"accept": "devices", "fail-on": "baseline", "tolerance": "baseline", "exempt": "baseline"}
-_KEYS = ("devices", "exclude", "scan", "max-bytes", "lint", "lint-ignore", "baseline", "kernels", *_NEEDS)
+_KEYS = (
+    "devices",
+    "exclude",
+    "scan",
+    "max-bytes",
+    "max-file-bytes",
+    "lint",
+    "lint-ignore",
+    "baseline",
+    "kernels",
+    *_NEEDS,
+)
 _LINT_LEVELS = ("errors", "strict", "off")
 _PERCENTAGE = re.compile(r"([0-9]{1,9}(?:\.[0-9]{1,9})?)\s*%")
 _LARGEST_NUMBER = (1 << 63) - 1
@@ -49,6 +60,7 @@ class Policy(NamedTuple):
     exclude: tuple[str, ...]
     scan: bool
     max_bytes: int | None
+    max_file_bytes: int | None
     lint: str
     lint_ignore: frozenset[str]
     baseline: str | None
@@ -204,6 +216,7 @@ def parse_policy(content: object) -> Policy:
         exclude=table.get("exclude", _texts, ()),
         scan=table.get("scan", _flag, False),
         max_bytes=table.get("max-bytes", _size, None),
+        max_file_bytes=table.get("max-file-bytes", _size, None),
         lint=table.get("lint", _lint_level, "errors"),
         lint_ignore=frozenset(table.get("lint-ignore", _words(RULES, may_be_empty=True), no_words)),
         baseline=table.get("baseline", _path, None),
