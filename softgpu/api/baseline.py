@@ -12,8 +12,9 @@ from softgpu import schemas
 from softgpu.analysis.compare.diff import Comparer, Difference, Named
 from softgpu.analysis.compare.functions import Functions, functions_of
 from softgpu.analysis.compare.sides import Side
+from softgpu.analysis.kernels.arguments import decode_arguments
 from softgpu.analysis.kernels.names import matches
-from softgpu.analysis.kernels.rows import Filters, KernelRow, decode_arguments
+from softgpu.analysis.kernels.rows import Filters, KernelRow
 from softgpu.api.collectors import Collector
 from softgpu.api.demangling import Demangling
 from softgpu.api.files import STANDARD_INPUT, display_name
@@ -72,7 +73,8 @@ class Build(KernelTable):
         values = {field: getattr(row, field) for field in _ROW_FIELDS}
         values["reqd_workgroup_size"] = tuple(row.reqd_workgroup_size) if row.reqd_workgroup_size else None
         values["args"] = None if row.args is None else self._layout_number(row.args)
-        self.add(Routine(row.name, row.target, path, Figures(**values, **(row.float_mode or {}))))
+        values.update(row.float_mode or {})
+        self.add(Routine(row.name, row.target, path, Figures(**values)))
 
 
 class FunctionCollector(Collector[Functions]):

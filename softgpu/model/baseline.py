@@ -44,13 +44,13 @@ class Figures(NamedTuple):
     workgroup_processor_mode: int | None = None
     # The number of the layout in the comparison's table.
     args: int | None = None
-    float_round_mode_32: int | None = None
-    float_round_mode_16_64: int | None = None
-    float_denorm_mode_32: int | None = None
-    float_denorm_mode_16_64: int | None = None
-    enable_ieee_mode: int | None = None
-    enable_dx10_clamp: int | None = None
-    fp16_ovfl: int | None = None
+    float_round_mode_32: str | None = None
+    float_round_mode_16_64: str | None = None
+    float_denorm_mode_32: str | None = None
+    float_denorm_mode_16_64: str | None = None
+    enable_ieee_mode: bool | None = None
+    enable_dx10_clamp: bool | None = None
+    fp16_ovfl: bool | None = None
     # The estimate from the code object alone, where `estimated_occupancy` also rests on launch figures.
     static_occupancy: int | None = None
 

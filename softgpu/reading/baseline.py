@@ -9,7 +9,7 @@ from typing import Any, Literal
 from softgpu.core.errors import Malformed, Unsupported, quoted
 from softgpu.core.limits import Limits
 from softgpu.core.region import Region
-from softgpu.model.baseline import Figures, Routine, Saved, portable_path
+from softgpu.model.baseline import MODE_FIELDS, Figures, Routine, Saved, portable_path
 from softgpu.reading.baseline_text import MAGIC, read_text_baseline
 from softgpu.reading.json_stream import JsonStream
 from softgpu.reading.kernel_table import KernelTable
@@ -40,7 +40,8 @@ def _routine(kernel: dict[str, Any], table: KernelTable) -> Routine:
     location, arguments, shape = kernel["location"], kernel["args"], kernel["reqd_workgroup_size"]
     kernel["args"] = None if arguments is None else table.layouts.number(tuple(map(_ARGUMENT, arguments)))
     kernel["reqd_workgroup_size"] = shape and tuple(shape)
-    kernel |= kernel.get("float_mode") or {}
+    modes = kernel.get("float_mode") or {}
+    kernel |= {field: modes.get(field) for field in MODE_FIELDS}
     members = (step["name"] or "" for step in location["path"] if step["kind"] == "member")
     path = portable_path(location["file"], *members)
     return Routine(kernel["name"], kernel["target"], path, Figures._make(map(kernel.get, Figures._fields)))

@@ -49,20 +49,22 @@ _ARGS = Figures._fields.index("args")
 _USUAL = {
     "kernel": Figures(
         uses_dynamic_stack=False,
-        float_round_mode_32=0,
-        float_round_mode_16_64=0,
-        float_denorm_mode_32=3,
-        float_denorm_mode_16_64=3,
-        enable_ieee_mode=1,
-        enable_dx10_clamp=1,
-        fp16_ovfl=0,
+        float_round_mode_32="near_even",
+        float_round_mode_16_64="near_even",
+        float_denorm_mode_32="flush_none",
+        float_denorm_mode_16_64="flush_none",
+        enable_ieee_mode=True,
+        enable_dx10_clamp=True,
+        fp16_ovfl=False,
     ),
     "function": Figures(),
 }
 _UNKNOWN_TARGET = "unknown"
 _PLAIN_TARGET = re.compile(r"(?:gfx|amdgcn)[\w:+-]*", re.ASCII)
-_VALUE = re.compile(r"-|-?[0-9]{1,20}")
-_SHAPE = re.compile(r"[0-9]{1,20}x[0-9]{1,20}x[0-9]{1,20}")
+_FLAG_WORDS = ("dynamic-stack", "ieee", "fp16-overflow")
+_NAMED_WORDS = ("round", "denorm")
+_MODE_NAME = re.compile(r"[a-z_]{1,30}")
+_NUMBER = re.compile(r"-?[0-9]{1,20}")
 _NUMBERS = range(-(1 << 63), 1 << 64)
 _LABEL_DIGITS = 8
 _LONGEST_ROW = 1000
@@ -82,10 +84,12 @@ def _written_target(target: str | None) -> str:
     return target if _PLAIN_TARGET.fullmatch(target) else json.dumps(target).replace(" ", r"\u0020")
 
 
-def _written_value(value: int | tuple[int, ...] | None) -> str:
-    return (
-        "-" if value is None else "x".join(map(str, value)) if isinstance(value, tuple) else str(int(value))
-    )
+def _written_value(value: int | str | tuple[int, ...] | None) -> str:
+    if value is None:
+        return "-"
+    if isinstance(value, tuple):
+        return "x".join(map(str, value))
+    return value if isinstance(value, str) else str(int(value))
 
 
 @lru_cache(maxsize=4096)
@@ -175,20 +179,34 @@ def _layout(written: str) -> Layout:
     return tuple(map(tuple, items))
 
 
+def _number(text: str) -> int:
+    if not _NUMBER.fullmatch(text) or int(text) not in _NUMBERS:
+        raise ValueError
+    return int(text)
+
+
+def _value(key: str, text: str) -> object:
+    if text == "-":
+        return None
+    if key in _NAMED_WORDS:
+        if not _MODE_NAME.fullmatch(text):
+            raise ValueError
+        return text
+    if key == "shape":
+        x, y, z = map(_number, text.split("x"))
+        return x, y, z
+    return bool(_number(text)) if key in _FLAG_WORDS else _number(text)
+
+
 @lru_cache(maxsize=1 << 14)
 def _figures_in(word: str) -> tuple[tuple[int, Any], ...]:
+    """Each figure of a word such as spills=19/0: its place in `Figures`, and its value."""
     key, _, text = word.partition("=")
-    places, texts = _PLACES.get(key, ()), text.split("/")
-    values: list[Any] = []
-    if key == "shape":
-        values = [tuple(map(int, text.split("x")))] if _SHAPE.fullmatch(text) else []
-    elif all(map(_VALUE.fullmatch, texts)):
-        kind = bool if key == "dynamic-stack" else int
-        values = [None if text == "-" else kind(int(text)) for text in texts]
-    numbers = values[0] if key == "shape" and values else values
-    if not places or len(values) != len(places) or not all((number or 0) in _NUMBERS for number in numbers):
-        raise ValueError(f"{quoted(word)} is no figure of this format")
-    return tuple(zip(places, values, strict=True))
+    try:
+        values = [_value(key, part) for part in text.split("/")]
+        return tuple(zip(_PLACES[key], values, strict=True))
+    except (KeyError, ValueError):
+        raise ValueError(f"{quoted(word)} is no figure of this format") from None
 
 
 class _Reader:

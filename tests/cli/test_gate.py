@@ -4,6 +4,7 @@ import os
 import pickle
 import re
 import shlex
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -11,7 +12,7 @@ import pytest
 import softgpu
 from tests import build
 from tests.build import code_object, kernel
-from tests.support import FIXTURES, ROOT, fixture, run
+from tests.support import COMMAND, FIXTURES, ROOT, fixture, run
 
 CASES = ROOT / "tests/cases/gates"
 LEAN, SPILL = "lean_gfx90a.hsaco", "spill_gfx90a.hsaco"
@@ -53,7 +54,7 @@ def test_the_manuals_recipe_catches_a_spill_a_lost_gpu_and_growth(save):
     def library(**objects):
         return build.host(build.bundle(*((build.HIP + gpu, data) for gpu, data in objects.items())))
 
-    (update, check), (step,) = blocks("sh"), blocks("yaml")
+    (update, check, _), (step,) = blocks("sh"), blocks("yaml")
     policy(blocks("toml")[0].replace("400M", "14K"))
     for_gfx942 = (CASES / "old/small/matmul.hsaco").read_bytes()
     wheel({"lib.so": library(gfx90a=fixture(LEAN), gfx942=for_gfx942)})
@@ -74,8 +75,25 @@ def test_the_manuals_recipe_catches_a_spill_a_lost_gpu_and_growth(save):
         assert expected in result.out
 
 
+@pytest.mark.slow
+def test_the_manuals_recipe_for_cibuildwheel_checks_each_wheel_alone(save):
+    def wheel(name, **objects):
+        bundle = build.bundle(*((build.HIP + gpu, data) for gpu, data in objects.items()))
+        save(build.zip_file({"foo/lib.so": build.host(bundle)}), f"wheelhouse/{name}.whl")
+
+    def status():
+        program = f'softgpu-ksy() {{ {shlex.join(COMMAND)} "$@"; }}\n'
+        return subprocess.run(["bash", "-c", program + blocks("sh")[2]], capture_output=True).returncode
+
+    Path("pyproject.toml").write_text(blocks("toml")[1])
+    wheel("cp312", gfx90a=fixture(LEAN), gfx942=(CASES / "plain.hsaco").read_bytes())
+    assert status() == 0
+    wheel("cp311", gfx90a=fixture(LEAN))
+    assert status() == 1
+
+
 def test_the_manuals_full_policy_and_baseline_are_valid(save):
-    policy(blocks("toml")[1])
+    policy(blocks("toml")[2])
     assert run("gate", LEAN).status == 1
     assert run("validate", save(blocks("text")[0].encode())).status == 0
 

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from softgpu.analysis.compare.changes import SCRATCH_FIELDS, SPILL_FIELDS, Change, Thresholds, changes_between
 from softgpu.analysis.compare.pairing import pair_up
@@ -15,7 +15,7 @@ Status = Literal["added", "removed", "changed"]
 Named = tuple[str, list[Routine]]
 
 _HOSTCALL = "hidden_hostcall_buffer"
-_NO_MODES = dict.fromkeys(MODE_FIELDS)
+_NO_MODES: dict[str, Any] = dict.fromkeys(MODE_FIELDS)
 # What the occupancy is estimated from, as far as a baseline holds it.
 _RESOURCE_FIELDS = (
     "vgpr_count",
@@ -27,6 +27,10 @@ _RESOURCE_FIELDS = (
     "max_flat_workgroup_size",
     "reqd_workgroup_size",
     "workgroup_processor_mode",
+)
+# Where the metadata does not list a kernel, releases before 0.3.0 did not take these from its descriptor.
+_DESCRIPTOR_FIELDS: dict[str, Any] = dict.fromkeys(
+    ("private_segment_fixed_size", "group_segment_fixed_size", "kernarg_segment_size", "wavefront_size")
 )
 
 
@@ -189,7 +193,11 @@ class Comparer:
     def _known_to_both(self, figures: Figures, with_launch: bool) -> Figures:
         if not with_launch:
             figures = figures.without_launch()
-        return figures._replace(**_NO_MODES) if self._has_early_side else figures
+        if not self._has_early_side:
+            return figures
+        if figures.args is None and figures.vgpr_count is None:
+            figures = figures._replace(**_DESCRIPTOR_FIELDS)
+        return figures._replace(**_NO_MODES)
 
     def _to_pair_by(self, figures: Figures, with_launch: bool) -> Figures:
         figures = self._known_to_both(figures, with_launch)

@@ -3,19 +3,21 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from itertools import zip_longest
+from operator import attrgetter
 
-from softgpu.model.baseline import Figures, Routine
+from softgpu.model.baseline import MODE_FIELDS, Figures, Routine
 
 Pair = tuple[Routine | None, Routine | None]
 Compared = Callable[[Figures], Figures]
 
 # Paths that agree in this many of their last parts count as equal.
 _DEEPEST = 12
+_ORDERED_FIGURES = attrgetter(*(field for field in Figures._fields if field not in MODE_FIELDS))
 
 
-def _order(figures: Figures) -> list[tuple[int, ...]]:
+def _order(figures: Figures) -> list[tuple[object, ...]]:
     """Spills first, then resources, so that like is paired with like."""
-    return [(-1,) if value is None else value if isinstance(value, tuple) else (value,) for value in figures]
+    return [() if value is None else (value,) for value in _ORDERED_FIGURES(figures)]
 
 
 def _cancel(olds: list[Routine], news: list[Routine], compared: Compared) -> Iterator[Pair]:

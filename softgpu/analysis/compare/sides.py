@@ -25,21 +25,24 @@ class Side(NamedTuple):
 
     @property
     def is_what_if(self) -> bool:
-        """Its occupancy is for a launch that someone imagined."""
-        return self.filters.block_size is not None or self.filters.dynamic_lds is not None
+        """Its occupancy is for a launch that someone imagined or traced."""
+        filters = self.filters
+        return filters.traced or filters.block_size is not None or filters.dynamic_lds is not None
 
     @property
     def lists_by_value(self) -> bool:
         """It has every kernel that spills, has scratch or needs hostcall, and no other."""
         filters = self.filters
-        return (
-            self.complete and filters.top is None and (filters.spills or filters.scratch or filters.hostcall)
-        )
+        return self._is_uncut and (filters.spills or filters.scratch or filters.hostcall)
 
     @property
     def lists_all(self) -> bool:
         """Whether a kernel's absence from this side shows that its build lacks it."""
-        return self.complete and self.filters.top is None and not self.lists_by_value
+        return self._is_uncut and not self.lists_by_value
+
+    @property
+    def _is_uncut(self) -> bool:
+        return self.complete and self.filters.top is None and not self.filters.traced
 
 
 class TargetPair(NamedTuple):
