@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import reduce
+from functools import partial, reduce
 from typing import Unpack
 
 from softgpu.analysis.check.inventory import Inventory, Surroundings
@@ -12,6 +12,7 @@ from softgpu.analysis.check.packages import Packages
 from softgpu.analysis.check.result import DeviceResult, Verdicts
 from softgpu.analysis.check.selection import Candidate, candidate_of
 from softgpu.analysis.check.table import InputResult, SupportRow, all_inputs, rows_of_inputs, rows_of_packages
+from softgpu.analysis.check.tensile.names import is_code_for_others
 from softgpu.api.collectors import Collector, collect
 from softgpu.api.devices import resolve_gpus
 from softgpu.api.keywords import checks_keywords
@@ -66,9 +67,14 @@ def _with(processors: frozenset[str] | None, more: Iterable[str]) -> frozenset[s
     return None if processors is None else processors.union(more)
 
 
+def _with_twins(devices: Iterable[Target]) -> list[Target]:
+    """An override may make a device pass for any of its twins."""
+    return [target for device in devices for target in (device, *twins_of(device))]
+
+
 def verdict_request(devices: Iterable[Target], request: Request = _HEADERS) -> Request:
     """Adds to a request what the verdicts for these devices need, and the advice on an override."""
-    profiles = [t.profile for device in devices for t in (device, *twins_of(device)) if t.profile]
+    profiles = [target.profile for target in _with_twins(devices) if target.profile]
     choosable = (name for profile in profiles for name in (profile.name, profile.generic) if name)
     return request._replace(
         # Only a revision is recorded in the kernels' metadata.
@@ -77,6 +83,7 @@ def verdict_request(devices: Iterable[Target], request: Request = _HEADERS) -> R
         wanted_files=(*request.wanted_files, Inventory.wanted_bytes, Packages.wanted_bytes),
         facts=request.facts | {Archive, Host},
         keeps_results=True,
+        every_name=True,
     )
 
 
@@ -85,9 +92,14 @@ def _size_of(path: str) -> int | None:
 
 
 class InventoryCollector(Collector[Candidate]):
-    """Gathers what the verdicts for these devices need."""
+    """Gathers what the verdicts for these devices need.
 
-    def __init__(self, session: Session, devices: Iterable[Target]) -> None:
+    With `skips_other_gpus`, Tensile code that is named for other GPUs is not opened. That changes no verdict,
+    but hides its damage from this and every other collector.
+    """
+
+    def __init__(self, session: Session, devices: Iterable[Target], skips_other_gpus: bool = False) -> None:
+        self._skips_other_gpus = skips_other_gpus
         self.summarize = candidate_of
         self._devices = tuple(devices)
         exclusions = session.reader.inputs.exclusions
@@ -99,6 +111,9 @@ class InventoryCollector(Collector[Candidate]):
         self.inventory = Inventory(map(display_name, session.paths), surroundings)
 
     def widen(self, request: Request) -> Request:
+        if self._skips_other_gpus:
+            processors = frozenset(target.processor for target in _with_twins(self._devices))
+            request = request._replace(passes_over=partial(is_code_for_others, processors))
         return verdict_request(self._devices, request)
 
     def add_image(self, place: ImagePlace, summary: Candidate) -> None:

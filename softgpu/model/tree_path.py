@@ -121,11 +121,15 @@ class Tree:
     def __init__(self, inputs: Iterable[str], real_path: Callable[[str], str] = os.path.realpath) -> None:
         self._real_path = real_path
         self._named: dict[str, Parts] = {}
+        # The files of a folder arrive one after the other.
+        self._parts_of_folder = lru_cache(maxsize=256)(self._find_folder)
+        self.add(inputs)
+
+    def add(self, inputs: Iterable[str]) -> None:
         for name in inputs:
             if name != _STANDARD_INPUT and "\0" not in name:
                 self._named[_with_slashes(name)] = self._real_parts_of_input(name)
-        # The files of a folder arrive one after the other.
-        self._parts_of_folder = lru_cache(maxsize=256)(self._find_folder)
+        self._parts_of_folder.cache_clear()
 
     def path_of(self, location: Location) -> TreePath:
         """Of the file or member that holds the location."""

@@ -1,10 +1,17 @@
 """check on Tensile folders. test_check_tensile_on_hip.py holds the same rules to the real libraries."""
 
+import zipfile
 import zlib
 
 import msgpack
 import pytest
 
+from softgpu.analysis.check.result import Verdicts
+from softgpu.api.check import InventoryCollector
+from softgpu.api.collectors import collect
+from softgpu.api.session import Session
+from softgpu.reading.request import Request
+from softgpu.target.identity import parse_target
 from tests.analysis.test_check_stacks import (  # noqa: F401  Fixtures.
     HIPBLASLT,
     ROCBLAS,
@@ -209,3 +216,45 @@ def test_a_subfolder_for_xnack_needs_a_later_rocblas(tree):
         "native",
         "a Tensile subfolder for an xnack setting (after rocBLAS 7.2)",
     )
+
+
+def hipblaslt_with_mapping():
+    with zipfile.ZipFile(ROOT / "tests/cases/tensile/lt_whole.whl") as archive:
+        return {"lib/libhipblaslt.so.1": archive.read("libhipblaslt.so.1")}
+
+
+@pytest.mark.parametrize(
+    ("mapping", "data", "is_yes"),
+    [
+        (f"{GPU}/TensileLiteLibrary_lazy_Mapping.dat", b"\x80", True),
+        (f"{GPU}/TensileLiteLibrary_lazy_{GPU}_Mapping.dat.zlib", zlib.compress(b"\x80"), True),
+        (f"{GPU}/TensileLiteLibrary_lazy_gfx942_Mapping.dat", b"\x80", False),
+        (f"{GPU}/TensileLiteLibrary_lazy_Mapping.dat", b"", False),
+        ("TensileLiteLibrary_lazy_Mapping.dat", b"\x80", False),
+    ],
+    ids=["shared", "own", "another's", "empty", "above"],
+)
+def test_the_mapping_lies_beside_the_catalogue(wheel, mapping, data, is_yes):
+    library = hipblaslt_with_mapping() | {f"{HIPBLASLT}/{mapping}": data, "lib/libk.so": host(GPU)}
+    folder = tensile(f"{HIPBLASLT}/{GPU}", GPU)
+    assert check(GPU, wheel("a", library | folder)).is_yes == is_yes
+
+
+def test_the_mapping_may_be_in_another_package(wheel):
+    library = hipblaslt_with_mapping() | {"lib/libk.so": host(GPU)}
+    mapping = {f"{HIPBLASLT}/TensileLiteLibrary_lazy_Mapping.dat": b"\x80"}
+    folder = wheel("a", tensile(HIPBLASLT, GPU))
+    assert verdicts(GPU, folder, wheel("b", library)) == ["partial"]
+    assert verdicts(GPU, folder, wheel("c", library | mapping)) == ["native"]
+
+
+def test_other_gpus_code_need_not_be_opened(tree):
+    broken = {f"{ROCBLAS}/TensileLibrary_SS_gfx942.co": code("gfx942")[:100]}
+    session = Session([tree(tensile(ROCBLAS, "gfx1030"), tensile(ROCBLAS, "gfx942"), broken)])
+    devices = [parse_target(name) for name in ("gfx1031", GPU)]
+    collector = InventoryCollector(session, devices, skips_other_gpus=True)
+    collect(session, Request(), [collector])
+    twin, lacking = map(Verdicts(collector.inventory).check, devices)
+    assert (session.complete, session.admitted_images) == (True, 2)
+    assert (twin.override.processor, lacking.verdict) == ("gfx1030", "missing")
+    assert lacking.gaps[0].has == ("gfx942", "gfx1030")

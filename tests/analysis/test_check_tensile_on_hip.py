@@ -15,9 +15,8 @@ from tests.runtime.hip import MockMachine
 from tests.runtime.installed import CHOSEN
 
 pytestmark = pytest.mark.slow
-if CHOSEN == "pinned":
-    # CI allows no skipped test, and this one can never run there.
-    __test__ = False
+# Not collected for the runtime that CI has, where nothing may skip.
+__test__ = CHOSEN != "pinned"
 
 GPU = "gfx1100"
 CATALOGUE = f"TensileLibrary_lazy_{GPU}.dat"

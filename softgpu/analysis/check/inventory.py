@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple, TypeGuard, get_args
 
 from softgpu.analysis.check.loading import is_compiled_on_load
@@ -53,8 +53,6 @@ class Surroundings(NamedTuple):
     real_path: Callable[[str], str]
     size_of: Callable[[str], int | None]
     is_excluded: Callable[[Location], bool]
-    # Whether the reading leaves a Tensile code object unopened, so that only its name tells its GPU.
-    is_unopened: Callable[[Location], bool] | None = None
 
 
 class KpackReference(NamedTuple):
@@ -150,6 +148,11 @@ class Inventory:
         self._groups: dict[Bundle, Group] = {}
         self._catalogues = CatalogueSearch()
 
+    def add_inputs(self, inputs: Sequence[str]) -> None:
+        """Before a further reading, whose files count together with those so far."""
+        self.inputs += tuple(inputs)
+        self.tree.add(inputs)
+
     @staticmethod
     def wanted_bytes(path: str) -> int | None:
         """Of the files that hold no code, those whose presence matters."""
@@ -200,7 +203,7 @@ class Inventory:
         if library and library.search_paths:
             file = self._file(location)
             file.tensile_user = library
-            file.opens_tensile_mapping = getattr(host, "opens_tensile_mapping", False)
+            file.opens_tensile_mapping = host.opens_tensile_mapping
 
     def _add_problem(self, problem: Problem) -> None:
         location = problem.error.location
@@ -222,20 +225,24 @@ class Inventory:
         location = plain.location.whole_file
         name = file_name(location)
         is_code = name.lower().endswith(_CODE_SUFFIXES)
-        is_unopened = self.surroundings.is_unopened
         if plain.is_link and (is_code or names.is_catalogue(name) or name.lower().endswith(".kpack")):
             self._file(location).form = "link"
         elif names.is_catalogue(name):
             self._file(location).catalogue = self._catalogues.search(name, plain.data)
-        elif is_code and is_unopened and is_unopened(location):
-            target = declared_target(names.processor_of_code(name) or "")
-            self._add_candidate(
-                Candidate(location=location, selected_by=target, loads_as=target), None, "loose"
-            )
+        elif plain.is_passed_over:
+            self._add_unopened_code(location, name)
         elif is_code:
             self._file(location).form = "junk"
         elif location.path and _IN_TENSILE_SUBFOLDER.search((location.path[-1].name or "")[-_PATH_END:]):
             self._file(location)
+
+    def _add_unopened_code(self, location: Location, name: str) -> None:
+        """Tensile code for another GPU is taken at its name."""
+        if processor := names.processor_of_code(name):
+            target = declared_target(processor)
+            self._add_candidate(
+                Candidate(location=location, selected_by=target, loads_as=target), None, "loose"
+            )
 
     def _file(self, location: Location) -> File:
         whole = location.whole_file
