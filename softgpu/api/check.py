@@ -98,6 +98,8 @@ class InventoryCollector(Collector[Candidate]):
     but hides its damage from this and every other collector.
     """
 
+    sees_every_name = True
+
     def __init__(self, session: Session, devices: Iterable[Target], skips_other_gpus: bool = False) -> None:
         self._skips_other_gpus = skips_other_gpus
         self.summarize = candidate_of
