@@ -1,31 +1,33 @@
-"""Reads JSON of any size in bounded memory: the standard decoder takes each value that fits a window."""
+"""Reads JSON of any size in bounded memory, from the events that ijson makes of each chunk of text."""
 
 import codecs
 import json
 import re
 from collections.abc import Iterator
-from typing import Any, Final, NoReturn
+from decimal import Decimal
+from itertools import chain, islice
+from math import isfinite
+from typing import Any, Final
 
-import orjson
-
-from softgpu.core import prices
 from softgpu.core.errors import Malformed
-from softgpu.core.limits import Budget, Limits
+from softgpu.core.limits import Limits
 from softgpu.core.region import Region
 
-# Stands for an array or object that does not fit the window. The caller goes through its parts instead.
+# Stands for an array or object that reaches past the next chunk. The caller goes through its parts instead.
 LARGE: Final = object()
-WINDOW_CHARACTERS = 1 << 18
+WINDOW_CHARACTERS = 1 << 16
 
 _DEEPEST = 100
-_CHARACTERS_PER_STEP = 32
 # A text grows when it is escaped for printing. Each bracket or comma becomes an object many times its size.
 _BYTES_PER_TEXT_CHARACTER, _BYTES_PER_CHARACTER, _BYTES_PER_BRACKET, _BYTES_PER_COMMA = 24, 8, 100, 40
+_ESCAPE = re.compile(r"\\(?:ud[89ab]..\\ud[c-f]..|(?P<half_of_a_pair>ud[89a-f])|.|$)", re.I | re.S)
 _LONGEST_ESCAPE = len(r"\ud800\udc00")
-_NOT_SPACE = re.compile(r"[^ \t\r\n]")
-_FIRST_KEY = re.compile(r'\{\s*"(\w+)"')
-_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _TOO_DEEP = "the JSON is nested more deeply than any document of this tool"
+
+# ijson's name for a token, such as "start_map" or "string", and its value.
+_Event = tuple[str, Any]
+_STARTS = {"start_map": "{", "start_array": "["}
+_ENDS = frozenset(["end_map", "end_array"])
 
 
 def decoded_chunks(region: Region) -> Iterator[str]:
@@ -46,8 +48,110 @@ def decoded_bytes(text: str) -> int:
     )
 
 
-def _refuse_constant(name: str) -> NoReturn:
-    raise ValueError(f"{name} is not a JSON value")
+def _check_room(size: int, limits: Limits) -> None:
+    limits.check("document_memory_bytes", size, "the estimated size of one decoded value")
+
+
+def _without_half_pairs(chunks: Iterator[str]) -> Iterator[str]:
+    """Half of a surrogate pair is no character. ijson would read it as a question mark."""
+    unchecked = ""
+    for chunk in chain(chunks, [" " * _LONGEST_ESCAPE]):
+        text, unchecked = unchecked + chunk, ""
+        for escape in _ESCAPE.finditer(text):
+            if escape.start() + _LONGEST_ESCAPE > len(text):
+                unchecked = text[escape.start() :]
+                break
+            if escape["half_of_a_pair"]:
+                raise Malformed("this is not valid JSON: a text holds half of a surrogate pair")
+        yield chunk
+
+
+class _Parser:
+    """Turns chunks of text into lists of events."""
+
+    def __init__(self, region: Region, limits: Limits) -> None:
+        import ijson
+
+        self._limits = limits
+        self._chunks = _without_half_pairs(decoded_chunks(region))
+        self._events: list[_Event] = ijson.sendable_list()
+        self._parser = ijson.basic_parse_coro(self._events, multiple_values=True)
+        self._json_error: type[Exception] = ijson.JSONError
+        self._line_number = 1
+        self._has_ended = False
+        # The memory that all the text so far would take as Python objects.
+        self.decoded_bytes = 0
+
+    def more_events(self) -> list[_Event]:
+        """At least one, or none at the end."""
+        waiting = 0
+        while not (self._events or self._has_ended):
+            # ijson goes through an unfinished token again with each piece, so the pieces grow with it.
+            chunks = list(islice(self._chunks, 1 + waiting // (16 * WINDOW_CHARACTERS)))
+            text = "".join(chunks)
+            waiting += len(text)
+            _check_room(_BYTES_PER_TEXT_CHARACTER * waiting, self._limits)
+            self.decoded_bytes += decoded_bytes(text)
+            self._has_ended = not chunks
+            self._feed(text)
+        events = self._events[:]
+        self._events.clear()
+        return events
+
+    def _feed(self, text: str) -> None:
+        """Line by line, because ijson does not say where a fault is."""
+        try:
+            for line in text.encode().splitlines(keepends=True):
+                self._parser.send(line)
+                self._line_number += line.endswith(b"\n")
+            if self._has_ended:
+                self._parser.close()
+            return
+        except self._json_error as error:
+            cause = str(error).partition("\n")[0].removesuffix(".")
+        except (ValueError, ArithmeticError, SystemError):
+            # ijson 3 raises SystemError for an integer of more digits than Python converts.
+            cause = "a number is too large"
+        raise Malformed(f"this is not valid JSON: line {self._line_number}: {cause}")
+
+
+def _as_float(number: Decimal) -> float:
+    """ijson can give floats itself, but then refuses the integers from 2 ** 63."""
+    if not isfinite(value := float(number)):
+        raise Malformed("this is not valid JSON: a number is too large")
+    return value
+
+
+def _build(events: list[_Event], start: int) -> tuple[Any, int]:
+    """The value that starts at an event, and the index after it. It is LARGE if the events end inside it."""
+    outermost: list[Any] = []
+    holder: Any = outermost
+    around = []
+    key = None
+    for index in range(start, len(events)):
+        kind, value = events[index]
+        if kind == "map_key":
+            key = value
+            continue
+        if kind in _ENDS:
+            holder = around.pop()
+        else:
+            if is_start := kind in _STARTS:
+                value = {} if kind == "start_map" else []
+            elif type(value) is Decimal:
+                value = _as_float(value)
+            if type(holder) is dict:
+                holder[key] = value
+            else:
+                holder.append(value)
+            if is_start:
+                around.append(holder)
+                holder = value
+                if len(around) > _DEEPEST:
+                    raise Malformed(_TOO_DEEP)
+        if not around:
+            return outermost[0], index + 1
+    return LARGE, start
 
 
 class JsonStream:
@@ -55,164 +159,92 @@ class JsonStream:
 
     def __init__(self, region: Region, limits: Limits) -> None:
         self.limits = limits
-        self.budget = Budget(limits)
-        self.budget.admit(region.size)
-        self._chunks = decoded_chunks(region)
-        self._decode = json.JSONDecoder(parse_constant=_refuse_constant).raw_decode
-        self._text = ""
-        self._start = self._position = 0
-        self._lines_before = 0
-        self._is_at_end = self._has_surrogates = False
+        self._parser = _Parser(region, limits)
+        self._events: list[_Event] = []
+        self._position = 0
+        # Where the events of the newest chunk begin.
+        self._newest = 0
         self._depth = 0
-        self._held_bytes = 0
 
-    def _fill(self, ahead: int) -> None:
-        parts = [self._text[self._position :]]
-        size = len(parts[0])
-        while size < ahead and not self._is_at_end:
-            chunk = next(self._chunks, None)
-            self._is_at_end = chunk is None
-            parts.append(chunk or "")
-            size += len(parts[-1])
-            self._check_room(_BYTES_PER_TEXT_CHARACTER * size)
-        self._lines_before += self._text.count("\n", 0, self._position)
-        self._text, self._position = "".join(parts), 0
-        self._has_surrogates = bool(_SURROGATE.search(self._text))
+    def _read_on(self) -> None:
+        unused = self._events[self._position :]
+        self._events = unused + self._parser.more_events()
+        self._position, self._newest = 0, len(unused)
 
-    def _check_room(self, size: int) -> None:
-        self.limits.check("document_memory_bytes", size, "the estimated size of one decoded value")
-
-    def _refuse(self, cause: str, position: int) -> NoReturn:
-        line = self._lines_before + self._text.count("\n", 0, position) + 1
-        raise Malformed(f"this is not valid JSON: line {line}: {cause}") from None
+    def _next_kind(self) -> str | None:
+        if self._position == len(self._events):
+            self._read_on()
+        return self._events[self._position][0] if self._events else None
 
     def peek(self) -> str:
-        """The first character of what comes next; empty at the end."""
-        while True:
-            match = _NOT_SPACE.search(self._text, self._position)
-            self._position = match.start() if match else len(self._text)
-            if self._is_at_end or len(self._text) - self._position >= WINDOW_CHARACTERS:
-                return match[0] if match else ""
-            self._fill(2 * WINDOW_CHARACTERS)
-
-    def _take(self, expected: str) -> str:
-        found = self.peek()
-        if not found or found not in expected:
-            wanted = " or ".join(map(repr, expected))
-            self._refuse(f"found {repr(found) if found else 'the end'}, expected {wanted}", self._position)
-        self._position += 1
-        return found
+        """The bracket that comes next, or else the kind of the next value. It is empty at the end."""
+        kind = self._next_kind() or ""
+        return _STARTS.get(kind, kind)
 
     def first_key(self) -> str | None:
         """Of the object that comes next, without moving."""
-        self.peek()
-        match = _FIRST_KEY.match(self._text, self._position)
-        return match[1] if match else None
+        if self.peek() != "{":
+            return None
+        if self._position + 1 == len(self._events):
+            self._read_on()
+        key: str | None = self._events[self._position + 1][1]
+        return key
 
     def expect_end(self) -> None:
         if self.peek():
-            self._refuse("found more after the end, expected one document", self._position)
-
-    def _line(self) -> Any:
-        """This tool prints one record a line, and orjson reads that in a third of the time."""
-        text, start = self._text, self._position
-        end = text.find("\n", start, start + WINDOW_CHARACTERS) if text[start - 1] == "\n" else -1
-        line = text[start : max(end, start)].rstrip(",\r")
-        if not line.endswith("}"):
-            return None
-        try:
-            value = orjson.loads(line)
-        except ValueError:
-            return None
-        self._start, self._position = start, start + len(line)
-        return value
+            raise Malformed("this is not valid JSON: found more after the end, expected one document")
 
     def small(self) -> Any:
         """The next value, or LARGE with the cursor still before it."""
-        first = self.peek()
-        if first == "{" and (value := self._line()) is not None:
-            return value
-        while True:
-            try:
-                value, end = self._decode(self._text, self._position)
-                if self._has_surrogates and _SURROGATE.search(self._text, self._position, end):
-                    # Half of a pair is no character, and fails here.
-                    json.dumps(value, ensure_ascii=False).encode()
-            except json.JSONDecodeError as error:
-                if first in ("[", "{"):
-                    # A real fault shows again in the part that holds it.
-                    self.budget.charge((len(self._text) - self._position) // _CHARACTERS_PER_STEP)
-                    return LARGE
-                is_cut = error.msg.startswith("Unterminated") or len(self._text) - error.pos < _LONGEST_ESCAPE
-                if self._is_at_end or not is_cut:
-                    self._refuse(error.msg.removesuffix(" at").lower(), error.pos)
-                self._fill(2 * (len(self._text) - self._position))
-            except ValueError as error:
-                self._refuse(str(error), self._position)
-            except RecursionError:
-                raise Malformed(_TOO_DEEP) from None
-            else:
-                self._start, self._position = self._position, end
-                if end - self._start > 4 * WINDOW_CHARACTERS and first in ("[", "{"):
-                    # It fitted only because a long text before it had widened the window.
-                    self._position = self._start
-                    return LARGE
-                return value
+        self._next_kind()
+        value, self._position = _build(self._events, self._position)
+        if value is LARGE and self._position >= self._newest:
+            self._read_on()
+            value, self._position = _build(self._events, self._position)
+        return value
 
-    def _parts(self, opening: str, closing: str) -> Iterator[int]:
-        self._take(opening)
+    def _parts(self, bracket: str) -> Iterator[None]:
+        if (found := self.peek()) != bracket:
+            raise Malformed(f"this is not the JSON of this tool: found {found!r}, expected {bracket!r}")
+        self._position += 1
         self._depth += 1
         if self._depth > _DEEPEST:
             raise Malformed(_TOO_DEEP)
-        index, mark = 0, self._take(closing) if self.peek() == closing else ","
-        while mark == ",":
-            self.budget.charge(prices.SAVED_VALUE)
-            yield index
-            index, mark = index + 1, self._take("," + closing)
+        while self._next_kind() not in _ENDS:
+            yield
+        self._position += 1
         self._depth -= 1
 
     def items(self) -> Iterator[int]:
         """Steps through an array, and gives each index."""
-        return self._parts("[", "]")
+        return (index for index, _ in enumerate(self._parts("[")))
 
     def members(self) -> Iterator[str]:
         """Steps through an object, and gives each key."""
-        for _ in self._parts("{", "}"):
-            if self.peek() != '"':
-                self._take('"')
-            self.budget.charge(prices.SAVED_VALUE)
-            key = self.small()
-            self._take(":")
+        for _ in self._parts("{"):
+            _, key = self._events[self._position]
+            self._position += 1
             yield key
 
     def skip(self) -> None:
-        if self.small() is LARGE:
-            for _ in self.items() if self.peek() == "[" else self.members():
-                self.skip()
+        depth = 0
+        while kind := self._next_kind():
+            self._position += 1
+            depth += (kind in _STARTS) - (kind in _ENDS)
+            if depth > _DEEPEST:
+                raise Malformed(_TOO_DEEP)
+            if depth == 0:
+                return
 
     def whole(self) -> Any:
         """The next value, however long, within the limit on memory."""
-        value = self.small()
-        if value is LARGE:
-            self._held_bytes = 0
-            return self._assemble()
-        return value
+        return self._assemble(bytes_before=self._parser.decoded_bytes)
 
-    def _assemble(self) -> Any:
+    def _assemble(self, bytes_before: int) -> Any:
+        value = self.small()
+        _check_room(self._parser.decoded_bytes - bytes_before, self.limits)
+        if value is not LARGE:
+            return value
         if self.peek() == "[":
-            return [self._held_part() for _ in self.items()]
-        return {self._held(key): self._held_part() for key in self.members()}
-
-    def _held_part(self) -> Any:
-        value = self.small()
-        return self._assemble() if value is LARGE else self._held(value)
-
-    def _held(self, value: Any) -> Any:
-        size = _BYTES_PER_COMMA
-        if isinstance(value, str):
-            size += _BYTES_PER_TEXT_CHARACTER * len(value)
-        elif isinstance(value, list | dict):
-            size += decoded_bytes(self._text[self._start : self._position])
-        self._held_bytes += size
-        self._check_room(self._held_bytes)
-        return value
+            return [self._assemble(bytes_before) for _ in self.items()]
+        return {key: self._assemble(bytes_before) for key in self.members()}

@@ -5,7 +5,6 @@ from typing import Any
 
 import jsonschema_rs
 
-from softgpu.core import prices
 from softgpu.core.errors import Malformed, Unsupported, quoted
 from softgpu.core.limits import Limits
 from softgpu.core.region import Region
@@ -25,16 +24,17 @@ class Validator:
     def __init__(self, stream: JsonStream, schema: Schema) -> None:
         self.stream = stream
         self._definitions = schema["$defs"]
+        # A dictionary cannot be a key, so each schema is kept beside what was made of it.
         self._compiled: dict[int, tuple[Schema, jsonschema_rs.Draft202012Validator]] = {}
 
     def faults_of(self, value: Any, schema: Schema, place: str) -> list[str]:
         if id(schema) not in self._compiled:
             compiled = jsonschema_rs.Draft202012Validator(schema | {"$defs": self._definitions})
             self._compiled[id(schema)] = schema, compiled
+        _, validator = self._compiled[id(schema)]
         try:
-            if self._compiled[id(schema)][1].is_valid(value):
-                return []
-            self._compiled[id(schema)][1].validate(value)
+            if not validator.is_valid(value):
+                validator.validate(value)
         except jsonschema_rs.ValidationError as error:
             steps = (
                 f"[{step}]" if isinstance(step, int) else f".{step[:80]}" for step in error.instance_path
@@ -120,7 +120,6 @@ def document_faults(region: Region, limits: Limits, command: str | None, schema:
         index = 0
         while stream.peek() and stream.first_key() not in own_keys:
             yield from validator.faults(schema["properties"]["images"]["items"], f"$.images[{index}]")
-            stream.budget.charge(prices.SAVED_LINE)
             index += 1
         if not stream.peek():
             raise Malformed("the last line, with the key 'command', is missing")
