@@ -45,6 +45,8 @@ class ImagePlace(NamedTuple):
     stored_share: float = 1.0
     # The innermost compression method around the image, such as "deflate" or "zstd".
     stored_with: str | None = None
+    # The same bytes have been read before, under another name of a hard link.
+    is_repeat: bool = False
 
 
 class ReadImage(NamedTuple, Generic[Summary]):

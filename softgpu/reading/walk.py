@@ -49,6 +49,7 @@ class Found(NamedTuple):
     holder: Region | None = None
     stored_share: float = 1.0
     stored_with: str | None = None
+    is_repeat: bool = False
 
     @property
     def place(self) -> ImagePlace:
@@ -61,6 +62,7 @@ class Found(NamedTuple):
             bundle=self.bundle,
             stored_share=self.stored_share,
             stored_with=self.stored_with,
+            is_repeat=self.is_repeat,
         )
 
 
@@ -76,20 +78,22 @@ class Position(NamedTuple):
     bundle: Bundle | None = None
     holder: Region | None = None
     label: EntryLabel | None = None
+    is_repeat: bool = False
 
     def below(self, step: Step, offset: int | None = None) -> Location:
         return Location(self.location.file, (*self.location.path, step), offset)
 
     def of_member(self, member: Member) -> "Position":
         location = self.below(member.step, member.offset)
-        return Position(location, self.scope, self.bundle, self.holder, member.label)
+        return Position(location, self.scope, self.bundle, self.holder, member.label, self.is_repeat)
 
     def inside(self, container: Container) -> "Position":
+        scope = self.scope
         if container.role == "host":
-            return Position(self.location, scope="host")
-        if container.role == "device" and self.scope == "any":
-            return Position(self.location, scope="loose")
-        return Position(self.location, scope=self.scope)
+            scope = "host"
+        elif container.role == "device" and scope == "any":
+            scope = "loose"
+        return Position(self.location, scope=scope, is_repeat=self.is_repeat)
 
 
 class Walk:
@@ -317,6 +321,7 @@ class _FileWalk:
             holder=position.holder if is_entry else None,
             stored_share=region.stored_share,
             stored_with=region.stored_with,
+            is_repeat=position.is_repeat,
         )
 
     def _enter(self, position: Position, lister: _Lister, data: Data) -> Iterator[WalkItem]:
@@ -375,9 +380,11 @@ class _FileWalk:
         if member.same_as in unread:
             # This is the first of the file's names that counts.
             unread.remove(member.same_as)
-        elif member.same_as is not None and not self._reads_again(inner.location):
-            yield from self._link(position.below(member.step))
-            return
+        elif member.same_as is not None:
+            if not self._reads_again(inner.location):
+                yield from self._link(position.below(member.step))
+                return
+            inner = inner._replace(is_repeat=True)
         self.budget.limits.check("depth", len(inner.location.path), "the nesting, at least,")
         yield from self._visit(inner, member)
 
@@ -403,7 +410,14 @@ class _FileWalk:
             self.found_nothing = False
             external = item.external._replace(resolved=self.resolves(item.external, position.location))
             location = position.below(item.step, item.offset)
-            yield Found(location, kind="external", size=item.size, region=None, external=external)
+            yield Found(
+                location,
+                kind="external",
+                size=item.size,
+                region=None,
+                external=external,
+                is_repeat=position.is_repeat,
+            )
 
 
 def _why_suspect(name: str) -> str | None:  # TRANSITION
