@@ -10,6 +10,7 @@ import sqlite3
 import stat
 import struct
 import tarfile
+import zlib
 from contextlib import closing
 from functools import partial
 from typing import NamedTuple
@@ -63,9 +64,9 @@ def sparse_entry(name, size, runs):
     return tar_entry("x", body, pax_headers={f"GNU.sparse.{key}": str(value) for key, value in keys.items()})
 
 
-def cpio_entry(name, body=b"", mode=stat.S_IFREG):
+def cpio_entry(name, body=b"", mode=stat.S_IFREG, inode=1, links=1):
     name = name.encode() + b"\0"
-    fields = (1, mode, 0, 0, 1, 0, len(body), 0, 0, 0, 0, len(name), 0)
+    fields = (inode, mode, 0, 0, links, 0, len(body), 0, 0, 0, 0, len(name), 0)
     return build.padded(b"070701" + b"%08x" * 13 % fields + name, 4) + build.padded(body, 4)
 
 
@@ -102,13 +103,15 @@ def rpm(files, method="gzip"):
     return rpm_around(COMPRESSORS[method](cpio(files)))
 
 
-def stripped_rpm(files, method="zstd"):
+def stripped_rpm(files, method="zstd", alignment=None):
     """The payload of format 6, whose names and sizes are in the header. Equal files become hard links."""
-    bodies, count = list(files.values()), len(files)
-    payload = b"".join(
-        b"07070X%08x\0\0" % index + (b"" if body in bodies[index + 1 :] else build.padded(body, 4))
-        for index, body in enumerate(bodies)
-    )
+    bodies, count, payload = list(files.values()), len(files), b""
+    for index, body in enumerate(bodies):
+        payload += b"07070X%08x\0\0" % index
+        if body not in bodies[index + 1 :]:
+            if alignment and len(body) >= alignment:
+                payload = build.padded(payload, alignment)
+            payload += build.padded(body, 4)
     tags = {
         1030: ("H", [stat.S_IFREG] * count),
         1037: ("I", [0] * count),
@@ -119,7 +122,12 @@ def stripped_rpm(files, method="zstd"):
         1118: ["/"],
         5008: ("Q", list(map(len, bodies))),
     }
-    return rpm_around(COMPRESSORS[method](payload + CPIO_END), tags)
+    if alignment:
+        tags[5125] = ("I", [alignment])
+    headers = rpm_around(b"", tags)
+    if alignment and method == "none":
+        headers = build.padded(headers, alignment)
+    return headers + COMPRESSORS[method](payload + CPIO_END)
 
 
 def deb(files, method="xz"):
@@ -148,7 +156,11 @@ def docker_files(*layers):
     """The layout of `docker save` before version 25. A layer is its files, or its bytes."""
     names = [f"{hashlib.sha256(b'%d' % number).hexdigest()}/layer.tar" for number in range(len(layers))]
     files = dict(sorted(zip(names, map(_layer, layers), strict=True)))
-    return files | {"manifest.json": _json([{"RepoTags": ["demo:1.0"], "Layers": names}])}
+    digests = [f"sha256:{hashlib.sha256(files[name]).hexdigest()}" for name in names]
+    configuration = _json({"rootfs": {"type": "layers", "diff_ids": digests}})
+    configuration_name = f"{hashlib.sha256(configuration).hexdigest()}.json"
+    manifest = _json([{"Config": configuration_name, "RepoTags": ["demo:1.0"], "Layers": names}])
+    return files | {configuration_name: configuration, "manifest.json": manifest}
 
 
 def oci_files(*layers, method="gzip", indexes=1, media_type="application/vnd.oci.image.layer.v1.tar"):
@@ -164,6 +176,23 @@ def oci_files(*layers, method="gzip", indexes=1, media_type="application/vnd.oci
     for _ in range(indexes):
         top = _json({"manifests": [blob(top), {"digest": "sha256:" + "0" * 64}]})
     return dict(sorted(blobs.items())) | {"index.json": top, "oci-layout": b'{"imageLayoutVersion":"1.0.0"}'}
+
+
+def zstd_zip(files):
+    """Method 93, which zipfile writes only from Python 3.14."""
+    body = directory = b""
+    for name, data in files.items():
+        name, packed = name.encode(), build.zstd.compress(data)
+        fields = struct.pack("<3H4x3IH2x", 63, 0x800, 93, zlib.crc32(data), len(packed), len(data), len(name))
+        directory += b"PK\x01\x02\x3f\0" + fields + struct.pack("<10xI", len(body)) + name
+        body += b"PK\x03\x04" + fields + name + packed
+    end = struct.pack("<4s4x2H2I2x", b"PK\x05\x06", len(files), len(files), len(directory), len(body))
+    return body + directory + end
+
+
+def opencl_binary(code):
+    """What `clGetProgramInfo` gives on AMD's older drivers: ELF, with a code object as its `.text`."""
+    return build.patched(build.host(code, ".text"), 18, "<H", 0xAF5B)
 
 
 def aks2_content(images):
@@ -213,6 +242,8 @@ PACKERS = {
     "cpio": cpio,
     "rpm": rpm,
     "stripped-rpm": stripped_rpm,
+    "aligned-rpm": partial(stripped_rpm, method="none", alignment=256),
+    "zstd-zip": zstd_zip,
     "deb": deb,
     "conda": conda,
     "docker": lambda files: tar(docker_files(files)),

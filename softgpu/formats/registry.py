@@ -1,5 +1,6 @@
 """Which bytes are what. A container's module is imported only when its magic turns up."""
 
+import os
 import re
 from functools import cache
 from importlib import import_module
@@ -39,6 +40,7 @@ _IMAGE_MAGICS: dict[bytes, ImageKind] = {
 _ALL_MAGICS = (*_IMAGE_MAGICS, *(magic for container in CONTAINERS for magic in container.magics))
 
 _TAR = Container("tar", (b"ustar\x0000", b"ustar  \0"), "archive", forward=True)
+_DOUBTFUL_TAR = Container("doubtful_tar", (), "archive", forward=True)
 _RPM = Container("rpm", (b"\xed\xab\xee\xdb",), "archive", forward=True)
 _CPIO = Container("cpio", (b"070701", b"070702"), "archive", forward=True)
 _CLOSED = Container("closed", (), "archive", forward=True)
@@ -46,41 +48,66 @@ _TAR_MAGIC_OFFSET, _TAR_CHECKSUM_OFFSET = 257, 148
 _TAR_CHECKSUM = re.compile(rb"[0-7 ]{6}\0 ")
 _CPIO_HEADER = re.compile(rb"[0-9a-fA-F]{110}[^\0]{1,900}\0")
 
+_CARRIER = Container("carrier", (), "device")
+_CARRIER_HEADERS = (
+    # An OpenCL program binary of AMD's older drivers: ELF for machine 0xAF5B, or 0xAF5A with 32 bits.
+    ELF_MAGIC + rb".{14}[\x5a\x5b]\xaf",
+    # IREE's module or executable, by its FlatBuffer's identifier. That follows up to two numbers, or starts
+    # a header of IREE's own (iree/schemas/*_def.fbs, executable_header.c). The NUL rules out text.
+    rb"(?=.{0,15}\0)(?:.{4}){0,2}(?:IREE|ROCM|HIP1|AMD1)",
+)
+_CARRIER_HEADER = re.compile(b"|".join(_CARRIER_HEADERS), re.DOTALL)
+
+_TAR_SUFFIX = r"tar|tar\.(gz|bz2|xz|zst)|t(gz|bz2?|xz|zst)"
+_TAR_NAME = re.compile(rf"\.({_TAR_SUFFIX})$", re.IGNORECASE)
+# Suffixes that hardly any other kind of file has. A `.so` may be a linker script, and a `.co` anything.
+_TELLING_NAME = re.compile(
+    rf"\.({_TAR_SUFFIX}|whl|conda|deb|rpm|hsaco|hipfb|kpack|aks2|u?kdb(\.bz2)?)$", re.IGNORECASE
+)
+
 
 @cache
 def module_of(container: Container) -> ModuleType:
     return import_module(f"softgpu.formats.containers.{container.module}")
 
 
-def forward_container(head: bytes) -> Container | None:
-    """The formats that are read from start to end. They come first: a tar archive starts with any name."""
-    if head.startswith(_TAR.magics, _TAR_MAGIC_OFFSET):
-        return _TAR
-    if _TAR_CHECKSUM.match(head, _TAR_CHECKSUM_OFFSET):
-        from softgpu.formats.containers.tar_entries import BLOCK_BYTES, header_of
+def _has_tar_header(head: bytes) -> bool:
+    from softgpu.formats.containers.tar_entries import BLOCK_BYTES, header_of
 
-        # The oldest form has no magic.
-        if header_of(head[:BLOCK_BYTES]):
-            return _TAR
+    return header_of(head[:BLOCK_BYTES]) is not None
+
+
+def forward_container(head: bytes, name: str = "") -> Container | None:
+    """The formats that are read from start to end. They come first: a tar archive starts with any name."""
+    has_tar_magic = head.startswith(_TAR.magics, _TAR_MAGIC_OFFSET)
+    # The oldest form of tar has no magic.
+    if (has_tar_magic or _TAR_CHECKSUM.match(head, _TAR_CHECKSUM_OFFSET)) and _has_tar_header(head):
+        return _TAR
+    if has_tar_magic and _TAR_NAME.search(name):
+        return _TAR
     if head.startswith(_RPM.magics):
         return _RPM
     if head.startswith(_CPIO.magics) and _CPIO_HEADER.match(head):
         return _CPIO
-    return _CLOSED if closed.PATTERN.match(head) else None
+    if closed.PATTERN.match(head):
+        return _CLOSED
+    return _DOUBTFUL_TAR if has_tar_magic and not may_hold_code(head) else None
 
 
 def may_hold_code(head: bytes) -> bool:
     """Whether `identify` should see the whole of it."""
-    return head.startswith(_ALL_MAGICS)
+    return head.startswith(_ALL_MAGICS) or bool(_CARRIER_HEADER.match(head))
 
 
 def identify(region: Region) -> Container | ImageKind | None:
     head = region.peek(0, _MAGIC_BYTES)
-    if not head.startswith(_ALL_MAGICS):
+    if not may_hold_code(head):
         return None
     # Nearly every image is known by this, which saves parsing its header twice.
     if len(head) == _MAGIC_BYTES and AMDGPU_ELF.match(head):
         return "code_object"
+    if _CARRIER_HEADER.match(head):
+        return _CARRIER
     if head.startswith(ELF_MAGIC):
         from softgpu.formats.elf import is_amdgpu
 
@@ -92,6 +119,15 @@ def identify(region: Region) -> Container | ImageKind | None:
             if recognises is None or recognises(region):
                 return container
     return next((kind for magic, kind in _IMAGE_MAGICS.items() if head.startswith(magic)), None)
+
+
+def why_suspect(name: str) -> str | None:
+    """For a file of no known kind. Damage to its first bytes leaves only its name to tell what it was."""
+    match = _TELLING_NAME.search(name)
+    # macOS keeps the attributes of NAME in a file ._NAME.
+    if not match or os.path.basename(name).startswith("._"):
+        return None
+    return f"it is named as a {match[0].lower()} file, but its first bytes are not those of one"
 
 
 def why_unrecognized(region: Region) -> str:

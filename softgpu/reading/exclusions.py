@@ -30,14 +30,14 @@ class Exclusions:
         outer = _parts(location.file)
         inner = [part for step in location.path for part in _parts(step.name or "")]
         # `lib*` must not match /usr/lib above the input. Folders below it were each tried on the way down.
-        names = outer[-1 if os.path.isabs(location.file) else 0 :] + inner
+        names = (outer[-1:] if os.path.isabs(location.file) else outer) + inner
         # Two slashes let a pattern that starts with "*/" match at the top.
         path = "/".join(["/", *outer, *inner, ""])
         for pattern, plain in self._patterns.items():
-            if (
-                fnmatchcase(path, f"*/{plain}/*")
-                if "/" in plain
-                else any(fnmatchcase(name, plain) for name in names)
-            ):
+            if "/" in plain:
+                matches = fnmatchcase(path, f"*/{plain}/*")
+            else:
+                matches = any(fnmatchcase(name, plain) for name in names)
+            if matches:
                 return f"excluded by {pattern}"
         return None

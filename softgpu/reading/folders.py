@@ -2,41 +2,52 @@
 
 import os
 import re
+import stat
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 from softgpu.core.errors import Error, Location
-from softgpu.core.region import io_error
+from softgpu.core.region import NamedFile, Region, io_error
+from softgpu.formats.containers.image_names import DOCKER_INDEX, OCI_INDEX, may_be_layer, suggests_image
 from softgpu.reading.exclusions import Exclusions
 
 _CODE_SUFFIX = (
     r"(?i)\.(so(\.\d+)*|a|o|obj|lib|dll|pyd|co|hsaco|hipfb|bc|spv|kpack|aks2|kdb|whl|deb|rpm|conda)$"
 )
-_IMAGE_LAYOUT = {("oci-layout", "file"), ("index.json", "file"), ("blobs", "folder")}
+_Kind = Literal["file", "folder", "link"]
+_OCI_LAYOUT: dict[str, _Kind] = {"oci-layout": "file", OCI_INDEX: "file", "blobs": "folder"}
 
 # A harmless link dangles, or leads to what is read anyway. The other two lead out of the inputs.
 LinkKind = Literal["harmless", "outside", "outside_code"]
 
 
-class Entry(NamedTuple):
+class FolderItem(NamedTuple):
     """A file to read, unless one of the other fields says why not."""
 
     path: str
     exclusion: str | None = None
     link: LinkKind | None = None
     error: Error | None = None
-    # An unpacked OCI image, which is one input: its layers count only together.
+    # A container image, which is one input: its layers count only together.
     is_image: bool = False
 
 
 def display_name(path: str) -> str:
     """A file name need not be text."""
-    return (
-        path
-        if path.isascii()
-        else path.encode("utf-8", "surrogateescape").decode("utf-8", "backslashreplace")
-    )
+    if path.isascii():
+        return path
+    return path.encode("utf-8", "surrogateescape").decode("utf-8", "backslashreplace")
+
+
+class _Path(NamedTuple):
+    """One that is still to be visited. `real` has no link in it, unless the path itself is one."""
+
+    path: str
+    real: str
+    kind: _Kind
+    # Below a link that was followed.
+    is_linked: bool = False
 
 
 class Folders:
@@ -45,17 +56,39 @@ class Folders:
     def __init__(
         self, named: Sequence[str], exclusions: Exclusions, follows_links: bool, output: str | None
     ) -> None:
-        self.named, self.exclusions, self.follows_links, self.output = (
-            named,
-            exclusions,
-            follows_links,
-            output,
-        )
+        self._named = named
+        self._exclusions = exclusions
+        self._follows_links = follows_links
+        self._output = output
 
     @cached_property
     def _roots(self) -> set[str]:
         """The real paths of what was named, and of what the links so far led to."""
-        return {os.path.realpath(path) for path in self.named if "\0" not in path}
+        return {os.path.realpath(path) for path in self._named if "\0" not in path}
+
+    def below(self, top: str) -> Iterator[FolderItem]:
+        """In the order of the names, and with no recursion, so that depth costs no stack."""
+        pending = [_Path(top, os.path.realpath(top), "folder")]
+        while pending:
+            current = pending.pop()
+            if reason := self._exclusions.reason(Location(display_name(current.path))):
+                yield FolderItem(current.path, exclusion=reason)
+                continue
+            if current.is_linked and current.real in self._roots:
+                continue
+            if current.kind == "link":
+                real = os.path.realpath(current.path)
+                link = self._link_kind(current.path, real)
+                if link == "harmless" or not self._follows_links:
+                    yield FolderItem(current.path, link=link)
+                    continue
+                self._roots.add(real)
+                kind: _Kind = "folder" if os.path.isdir(real) else "file"
+                current = _Path(current.path, real, kind, is_linked=True)
+            if current.kind == "file":
+                yield FolderItem(current.path)
+            elif current.path == top or current.real != self._output:
+                yield from _open_folder(current, pending)
 
     def _is_read_anyway(self, real: str) -> bool:
         while real not in self._roots:
@@ -64,61 +97,68 @@ class Folders:
                 return False
         return True
 
-    def below(self, top: str) -> Iterator[Entry]:
-        """In the order of the names, and with no recursion, so that depth costs no stack."""
-        pending: list[tuple[str, str, str, bool]] = [(top, os.path.realpath(top), "folder", False)]
-        while pending:
-            path, real, kind, is_linked = pending.pop()
-            if reason := self.exclusions.reason(Location(display_name(path))):
-                yield Entry(path, exclusion=reason)
-                continue
-            if is_linked and real in self._roots:
-                continue
-            if kind == "link":
-                real = os.path.realpath(path)
-                link = self._link_kind(path, real)
-                if link == "harmless" or not self.follows_links:
-                    yield Entry(path, link=link)
-                    continue
-                self._roots.add(real)
-                kind, is_linked = "folder" if os.path.isdir(path) else "file", True
-            if kind == "file":
-                yield Entry(path)
-            elif path is top or real != self.output:
-                try:
-                    with os.scandir(path) as entries:
-                        found = [(entry.path, entry.name, _kind(entry)) for entry in entries]
-                except OSError as error:
-                    yield Entry(path, error=io_error("list the directory", error))
-                    continue
-                if _IMAGE_LAYOUT.issubset((name, kind) for _, name, kind in found):
-                    yield Entry(path, is_image=True)
-                    found = [entry for entry in found if entry[1:] not in _IMAGE_LAYOUT]
-                found.sort(reverse=True)
-                pending += [
-                    (path, real + os.sep * (real != os.sep) + name, kind, is_linked)
-                    for path, name, kind in found
-                    if kind
-                ]
-
     def _link_kind(self, path: str, real: str) -> LinkKind:
-        try:
-            os.stat(path)
-        except PermissionError:
-            pass  # It may well lead somewhere.
-        except OSError:
-            return "harmless"
-        else:
-            if not (os.path.isfile(path) or os.path.isdir(path)):
-                return "harmless"
-        if self._is_read_anyway(real):
+        if _leads_nowhere(path) or self._is_read_anyway(real):
             return "harmless"
         is_code = os.path.isdir(path) or re.search(_CODE_SUFFIX, path) or re.search(_CODE_SUFFIX, real)
         return "outside_code" if is_code else "outside"
 
 
-def _kind(entry: os.DirEntry[str]) -> str:
-    """Empty for a pipe, a socket or a device, which are never opened."""
+def _leads_nowhere(link: str) -> bool:
+    """Whether it dangles, loops, or leads to a pipe, a socket or a device."""
+    try:
+        mode = os.stat(link).st_mode
+    except PermissionError:
+        return False
+    except OSError:
+        return True
+    return not (stat.S_ISREG(mode) or stat.S_ISDIR(mode))
+
+
+def _open_folder(folder: _Path, pending: list[_Path]) -> Iterator[FolderItem]:
+    """Adds what it holds to `pending`, with the first name on top."""
+    try:
+        with os.scandir(folder.path) as entries:
+            kinds = {entry.name: kind for entry in entries if (kind := _kind(entry))}
+    except OSError as error:
+        yield FolderItem(folder.path, error=io_error("list the directory", error))
+        return
+    image_parts = _image_parts(folder.path, kinds)
+    if image_parts:
+        yield FolderItem(folder.path, is_image=True)
+    for name in sorted(kinds.keys() - image_parts, reverse=True):
+        path, real = os.path.join(folder.path, name), os.path.join(folder.real, name)
+        pending.append(_Path(path, real, kinds[name], folder.is_linked))
+
+
+def _kind(entry: os.DirEntry[str]) -> _Kind | None:
+    """None for a pipe, a socket or a device, which are never opened."""
     if entry.is_symlink():
         return "link"
-    return "folder" if entry.is_dir() else "file" if entry.is_file() else ""
+    if entry.is_dir():
+        return "folder"
+    return "file" if entry.is_file() else None
+
+
+def _image_parts(folder: str, kinds: dict[str, _Kind]) -> set[str]:
+    """The names in a folder that together are a container image, if it holds one."""
+    if _OCI_LAYOUT.items() <= kinds.items():
+        return set(_OCI_LAYOUT)
+    if kinds.get(DOCKER_INDEX) != "file":
+        return set()
+    layers = {name for name in kinds if name == "blobs" or may_be_layer(name) or _holds_layer(name)}
+    return (
+        {DOCKER_INDEX, *layers} if layers and _is_docker_index(os.path.join(folder, DOCKER_INDEX)) else set()
+    )
+
+
+def _holds_layer(name: str) -> bool:
+    return may_be_layer(f"{name}/layer.tar")
+
+
+def _is_docker_index(path: str) -> bool:
+    """Many other files are called manifest.json. One that cannot be read is reported as a file."""
+    try:
+        return suggests_image(DOCKER_INDEX, Region(NamedFile(path), 0, os.path.getsize(path), 0))
+    except (OSError, Error):
+        return False

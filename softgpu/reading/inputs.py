@@ -11,7 +11,7 @@ from softgpu.core.errors import Error, Io, Location
 from softgpu.core.limits import Limits
 from softgpu.core.region import CHUNK_BYTES, NamedFile, Region, io_error, spool, unopenable
 from softgpu.reading.exclusions import Exclusions
-from softgpu.reading.folders import Entry, Folders, LinkKind
+from softgpu.reading.folders import FolderItem, Folders, LinkKind
 from softgpu.reading.folders import display_name as display_name
 from softgpu.reading.uri import is_uri, parse_uri
 
@@ -38,8 +38,9 @@ def _with_wildcards_expanded(source: Source) -> Sequence[Source]:
         return [source]
     from glob import glob
 
-    is_pattern = "*" in source or "?" in source.removeprefix("\\\\?\\")
-    return (is_pattern and sorted(glob(source.replace("[", "[[]")))) or [source]
+    if "*" not in source and "?" not in source.removeprefix("\\\\?\\"):
+        return [source]
+    return sorted(glob(source.replace("[", "[[]"))) or [source]
 
 
 def _wait_for_writer(fifo: IO[bytes]) -> None:
@@ -76,31 +77,33 @@ class Inputs:
         for number, source in enumerate(self.sources, 1):
             suffix = f" {number}" if number > 1 else ""
             if isinstance(source, bytes | bytearray | memoryview):
-                yield Input(f"<bytes{suffix}>", partial(self._from_bytes, source), True)
+                yield Input(f"<bytes{suffix}>", partial(self._from_bytes, source), is_named=True)
             elif not isinstance(source, str | os.PathLike):
                 name = getattr(source, "name", None)
                 shown = display_name(name) if isinstance(name, str) else f"<stream{suffix}>"
-                yield Input(shown, partial(self._from_stream, source), True)
+                yield Input(shown, partial(self._from_stream, source), is_named=True)
             elif source != STANDARD_INPUT and os.path.isdir(source):
-                yield from map(self._from_entry, folders.below(os.fspath(source)))
+                yield from map(self._from_folder, folders.below(os.fspath(source)))
             else:
                 path = os.fspath(source)
-                exclusion = self.exclusions.reason(Location(name := display_name(path)))
-                yield Input(name, partial(self.open, path, source == STANDARD_INPUT), True, exclusion)
+                name, opener = display_name(path), partial(self.open, path, source == STANDARD_INPUT)
+                yield Input(name, opener, is_named=True, exclusion=self.exclusions.reason(Location(name)))
 
-    def _from_entry(self, entry: Entry) -> Input:
-        if entry.is_image:
-            nothing, open_part = partial(Region, b"", 0, 0, None), partial(self._open_part, entry.path)
-            return Input(display_name(entry.path), nothing, False, open_part=open_part)
-        opener = (
-            partial(unopenable, entry.error) if entry.error else partial(self._open_file, entry.path, False)
-        )
-        return Input(display_name(entry.path), opener, False, entry.exclusion, entry.link)
+    def _from_folder(self, item: FolderItem) -> Input:
+        name = display_name(item.path)
+        if item.is_image:
+            open_nothing = partial(Region, b"", 0, 0, None)
+            return Input(name, open_nothing, is_named=False, open_part=partial(self._open_part, item.path))
+        if item.error:
+            return Input(name, partial(unopenable, item.error), is_named=False)
+        opener = partial(self._open_file, item.path, is_named=False)
+        return Input(name, opener, is_named=False, exclusion=item.exclusion, link=item.link)
 
     def _open_part(self, folder: str, name: str) -> Region:
-        path = os.path.normpath(os.path.join(os.path.realpath(folder), name))
-        if os.path.realpath(path) != path and not self.follow_links:
-            raise Io(f"{name} is reached through a symbolic link; --follow-links reads it")
+        """`docker save` links a layer that repeats, so a link may be followed within the folder."""
+        path = os.path.realpath(os.path.join(folder, name))
+        if not (self.follow_links or path.startswith(os.path.join(os.path.realpath(folder), ""))):
+            raise Io(f"{name} is a symbolic link that leads out of the image; --follow-links reads it")
         part = self._open_file(path, False)
         assert isinstance(part.store, NamedFile)
         part.store.close()

@@ -150,7 +150,7 @@ def test_whiteouts_mean_nothing_outside_an_image():
     layers = pack.docker_files({"x": A}, {".wh.x": b""})
     data = pack.tar(layers | {"manifest.json": b'{"name": "a web page"}'})
     assert found(data) == [("x", "a")]
-    assert ["outside its image" in notice.message for notice in softgpu.ls(data).notices] == [True]
+    assert {"outside their image" in notice.message for notice in softgpu.ls(data).notices} == {True}
 
 
 def test_a_layer_that_docker_links_to_is_applied_again():

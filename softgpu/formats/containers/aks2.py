@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from softgpu.core import prices
 from softgpu.core.errors import Malformed, Step
 from softgpu.core.limits import Budget
 from softgpu.core.region import Region
@@ -32,7 +31,6 @@ def _entries(header: Any, packing: Packing, expanded: Region, budget: Budget) ->
     yield packing
     offset = 0
     for index in range(header.num_entries):
-        budget.charge(prices.PACK_ENTRY)
         entry = parse_at(
             directory, offset, _ENTRY_BYTES, f"entry {index} of the directory", Aks2Pack.Aks2Entry
         )

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from softgpu.core import prices
 from softgpu.core.errors import Malformed, Step, Truncated
 from softgpu.core.limits import Budget
 from softgpu.core.region import CHUNK_BYTES, Region, spool
@@ -49,7 +48,8 @@ def recognises(region: Region) -> bool:
         return False
     strings = blocks[_STRING_TABLE]
     # The length of a blob of under 32 bytes still fits the block's first word.
-    triple = strings.peek((8 if strings.size > 40 else 4) + symbols.ofs_triple, min(symbols.len_triple, 8))
+    blob_offset = 8 if strings.size > 40 else 4
+    triple = strings.peek(blob_offset + symbols.ofs_triple, min(symbols.len_triple, 8))
     return bool(triple) and not triple.startswith(_DEVICE_TRIPLES)
 
 
@@ -57,29 +57,33 @@ def _little_endian(data: bytes) -> int:
     return int.from_bytes(data, "little")
 
 
-def _shifted(region: Region, bits: int, budget: Budget) -> Iterator[bytes]:
+def _shifted(region: Region, bits: int) -> Iterator[bytes]:
     for offset in range(0, region.size, CHUNK_BYTES):
         data = region.peek(offset, CHUNK_BYTES + 1)
-        budget.charge(len(data) // prices.SHIFTED_BYTES_PER_STEP)
         yield (_little_endian(data) >> bits).to_bytes(len(data), "little")[:CHUNK_BYTES]
+
+
+def _shifted_pattern(magic: bytes, bits: int) -> re.Pattern[bytes]:
+    """The whole bytes of a magic that starts so many bits into a byte."""
+    shifted = (_little_endian(magic) << bits).to_bytes(len(magic) + 1, "little")
+    return re.compile(re.escape(shifted[1:-1]))
 
 
 def _views(region: Region, magics: tuple[bytes, ...], budget: Budget) -> Iterator[Region]:
     """A constant starts at any bit. These are the file from each bit at which a magic may start."""
     yield region
     for bits in range(1, 8):
-        whole_bytes = ((_little_endian(m) << bits).to_bytes(len(m) + 1, "little")[1:-1] for m in magics)
-        patterns = [re.compile(re.escape(part)) for part in whole_bytes]
+        patterns = [_shifted_pattern(magic, bits) for magic in magics]
         if search(region, 0, region.size, patterns, budget) < region.size:
-            yield spool(_shifted(region, bits, budget), depth=budget.depth)
+            yield spool(_shifted(region, bits), depth=budget.depth)
 
 
 def _size_at(rest: Region, budget: Budget) -> int:
     if rest.peek(0, 4) == _OFFLOAD_MAGIC:
-        return int(
-            parse("an offload binary", OffloadBinary.OffloadHeader, header_stream(rest, 32)).total_size
-        )
-    return bundle.bundle_at(rest, 0, budget)[1]
+        header = parse("an offload binary", OffloadBinary.OffloadHeader, header_stream(rest, 32))
+        return int(header.total_size)
+    _, size = bundle.bundle_at(rest, 0, budget)
+    return size
 
 
 def _section(
@@ -91,7 +95,6 @@ def _section(
         for view in _views(region, magics, budget):
             offset = 0
             while (offset := search(view, offset, view.size, patterns, budget)) < view.size:
-                budget.charge(prices.SCAN_CANDIDATE)
                 size = _size_at(view.rest(offset, "a constant"), budget)
                 budget.claim(size)
                 yield from view.slice(offset, size, "the device code").chunks()

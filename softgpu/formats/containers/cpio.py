@@ -4,23 +4,40 @@ import re
 import stat
 from collections.abc import Callable, Iterator
 from itertools import count
+from typing import NamedTuple
 
-from softgpu.core import prices
 from softgpu.core.errors import Malformed, Step, quoted
 from softgpu.core.limits import Budget
 from softgpu.core.stream import ByteStream
 from softgpu.formats.containers.codecs import unpacked
 from softgpu.formats.containers.container import Item, Link
-from softgpu.formats.containers.streams import file_member, member_name, skip_padding
-from softgpu.formats.names import decode_name
+from softgpu.formats.containers.streams import member_name, members_of_file, skip_padding
+from softgpu.formats.names import decode_name, keep_name
 
 _MAGICS = (b"070701", b"070702")
 _STRIPPED_MAGIC = b"07070X"
-_FIELDS, _MODE, _LINKS, _SIZE, _NAME_SIZE = 13, 1, 4, 6, 11
+_LAST_NAME = "TRAILER!!!"
+_ALIGNMENT = 4
 _HEXADECIMAL = re.compile(rb"[0-9a-fA-F]+")
+# A header's fields, in order.
+_FIELDS = (
+    *("inode", "mode", "user", "group", "links", "time", "size"),
+    *("major", "minor", "special_major", "special_minor", "name_size", "checksum"),
+)
 
-# A file's name, its mode, the size of its data here, and a number above 1 if it has other names.
-Row = tuple[str, int, int, int]
+
+class CpioFile(NamedTuple):
+    """What a header says. A file's hard links share an `inode`, and only the last of them has a `size`."""
+
+    name: str
+    mode: int
+    size: int
+    # None for a file that has one name.
+    inode: tuple[int, ...] | None
+
+
+# RPM's stripped headers hold only a file's number in the package's own list.
+FileByNumber = Callable[[int], CpioFile]
 
 
 def _numbers(stream: ByteStream, fields: int, what: str) -> list[int]:
@@ -30,37 +47,55 @@ def _numbers(stream: ByteStream, fields: int, what: str) -> list[int]:
     return [int(digits[offset : offset + 8], 16) for offset in range(0, len(digits), 8)]
 
 
-def _row(stream: ByteStream, budget: Budget, by_index: Callable[[int], Row] | None) -> Row:
-    budget.charge(prices.CPIO_HEADER)
+def _read_header(stream: ByteStream, budget: Budget, file_by_number: FileByNumber | None) -> CpioFile:
     what = f"the cpio header at offset {stream.position}"
     magic = stream.read_exactly(len(_STRIPPED_MAGIC), what)
-    if magic == _STRIPPED_MAGIC and by_index:
-        return by_index(*_numbers(stream, 1, what))
+    if magic == _STRIPPED_MAGIC and file_by_number:
+        (number,) = _numbers(stream, 1, what)
+        return file_by_number(number)
     if magic not in _MAGICS:
         raise Malformed(f"{what} starts with {magic!r}, expected {_MAGICS[0]!r}")
-    fields = _numbers(stream, _FIELDS, what)
-    budget.limits.check("name_bytes", fields[_NAME_SIZE], "the length of a member's name")
-    budget.charge(fields[_NAME_SIZE] // prices.NAME_BYTES_PER_STEP)
-    name = stream.read_exactly(fields[_NAME_SIZE], "a member's name").partition(b"\0")[0]
-    return decode_name(name, budget), fields[_MODE] & 0xFFFF, fields[_SIZE], fields[_LINKS]
+    fields = dict(zip(_FIELDS, _numbers(stream, len(_FIELDS), what), strict=True))
+    budget.limits.check("name_bytes", fields["name_size"], "the length of a member's name")
+    name = stream.read_exactly(fields["name_size"], "a member's name").partition(b"\0")[0]
+    return CpioFile(
+        name=decode_name(name, budget),
+        mode=fields["mode"] & 0xFFFF,
+        size=fields["size"],
+        inode=(fields["major"], fields["minor"], fields["inode"]) if fields["links"] > 1 else None,
+    )
 
 
 def archive_members(
-    stream: ByteStream, budget: Budget, indexes: Iterator[int], by_index: Callable[[int], Row] | None = None
+    stream: ByteStream,
+    budget: Budget,
+    indexes: Iterator[int],
+    file_by_number: FileByNumber | None = None,
+    data_alignment: int = _ALIGNMENT,
 ) -> Iterator[Item]:
-    """Only the last hard link has data. RPM's stripped headers hold just a number for `by_index`."""
+    """One archive. A file of at least `data_alignment` bytes starts on a multiple of that."""
     start = stream.position
+    links_without_data: dict[tuple[int, ...] | None, list[Step]] = {}
     while True:
-        name, mode, size, links = _row(stream, budget, by_index)
-        stream.read((start - stream.position) % 4)
-        if name == "TRAILER!!!":
-            return
-        data = stream.take(size, f"the member {quoted(name)}")
-        if stat.S_ISLNK(mode) or (stat.S_ISREG(mode) and links > 1 and not size):
-            yield Link(Step("member", member_name(name), next(indexes)))
-        elif stat.S_ISREG(mode):
-            yield file_member(member_name(name), next(indexes), data)
-        stream.read((start - stream.position) % 4)
+        file = _read_header(stream, budget, file_by_number)
+        is_regular = stat.S_ISREG(file.mode)
+        alignment = data_alignment if is_regular and file.size >= data_alignment else _ALIGNMENT
+        stream.read((start - stream.position) % alignment)
+        if file.name == _LAST_NAME:
+            break
+        data = stream.take(file.size, f"the member {quoted(file.name)}")
+        name = member_name(file.name)
+        if stat.S_ISLNK(file.mode):
+            yield Link(Step("member", name, next(indexes)))
+        elif is_regular and file.inode and not file.size:
+            step = Step("member", keep_name(name, budget), next(indexes))
+            links_without_data.setdefault(file.inode, []).append(step)
+        elif is_regular:
+            names = [Step("member", name, next(indexes)), *links_without_data.pop(file.inode, ())]
+            yield from members_of_file(names, data, budget)
+        stream.read((start - stream.position) % _ALIGNMENT)
+    for steps in links_without_data.values():
+        yield from map(Link, steps)
 
 
 def members(stream: ByteStream, budget: Budget) -> Iterator[Item]:
@@ -70,4 +105,4 @@ def members(stream: ByteStream, budget: Budget) -> Iterator[Item]:
         if is_stored and not stream.peek(6).startswith(_MAGICS):
             stream, is_stored = unpacked(stream, budget), False
         yield from archive_members(stream, budget, indexes)
-        skip_padding(stream, budget)
+        skip_padding(stream)

@@ -1,27 +1,27 @@
 """Which sections of a host file hold device code, for ELF and COFF alike."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
-from softgpu.core import prices
-from softgpu.core.errors import Malformed, Step, Truncated
+from softgpu.core.errors import Step
 from softgpu.core.limits import Budget, Meter
 from softgpu.core.region import Region
 from softgpu.formats.containers import bundle
-from softgpu.formats.containers.container import Detail, EntryLabel, Item, Member, Remark
+from softgpu.formats.containers.container import EntryLabel, Item, Lister, Member, Remark
 from softgpu.formats.containers.scan import data_lister
-from softgpu.formats.linking import COMPILE_FUNCTION
-from softgpu.formats.names import text
-from softgpu.model.host import BUNDLE_SECTIONS, KPACK_SECTIONS, OFFLOAD_SECTIONS, WRAPPER_SECTIONS, Host
+from softgpu.formats.names import decode_name, keep_name, text
+from softgpu.model.host import BUNDLE_SECTIONS, KPACK_SECTIONS, OFFLOAD_SECTIONS, WRAPPER_SECTIONS
 from softgpu.model.image import Packing
 from softgpu.target.identity import declared_target
 
-_BUNDLES, _WRAPPERS, _KPACK_MARKERS, _OFFLOAD_BINARIES = (
-    tuple(name.encode() for name in names)
-    for names in (BUNDLE_SECTIONS, WRAPPER_SECTIONS, KPACK_SECTIONS, OFFLOAD_SECTIONS)
-)
-_NAMES = frozenset(_BUNDLES + _WRAPPERS + _KPACK_MARKERS + _OFFLOAD_BINARIES)
+_BUNDLES = frozenset(map(str.encode, BUNDLE_SECTIONS))
+_WRAPPERS = frozenset(map(str.encode, WRAPPER_SECTIONS))
+_KPACK_MARKERS = frozenset(map(str.encode, KPACK_SECTIONS))
+_OFFLOAD_BINARIES = frozenset(map(str.encode, OFFLOAD_SECTIONS))
+_KNOWN_NAMES = _BUNDLES | _WRAPPERS | _KPACK_MARKERS | _OFFLOAD_BINARIES
+# Intel's SYCL compiler names its sections as `-fgpu-rdc` does, with the triple of the GPU.
+_SYCL_PREFIX = bundle.PLAIN_MAGIC + b"sycl-"
 # An ELF header and one row of a table.
 _SMALLEST_IMAGE_BYTES = 84
 
@@ -38,44 +38,60 @@ class Section(NamedTuple):
 
 def keeps(name: bytes, data_bytes: int, meter: Meter) -> bool:
     """Whether a section matters, by its name or as loaded data. It then stays in memory until the end."""
-    if data_bytes >= _SMALLEST_IMAGE_BYTES or name in _NAMES or name.startswith(bundle.PLAIN_MAGIC):
-        meter.hold(prices.HELD_PER_HOST_SECTION + prices.HELD_PER_PLAIN_CHARACTER * len(name))
+    if name.startswith(_SYCL_PREFIX) and b"amd" not in name:
+        return False
+    if data_bytes >= _SMALLEST_IMAGE_BYTES or name in _KNOWN_NAMES or name.startswith(bundle.PLAIN_MAGIC):
+        keep_name(decode_name(name, meter), meter)
         return True
     return False
 
 
-def linkage(read: Callable[[], Host]) -> Iterator[Item]:
-    """Packers leave odd tables in sound programs, and no device code hides behind them."""
-    try:
-        host = read()
-    except (Malformed, Truncated) as error:
-        host = Host()
-        yield Remark(f"the libraries that it needs are unknown: {error.message}")
-    yield Detail(host)
-    if host.compiles_at_run_time:
-        yield Remark(f"it compiles kernels at run time ({COMPILE_FUNCTION}), and those cannot be seen here")
+def _member(
+    region: Region, section: Section, lister: Lister | None = None, label: EntryLabel | None = None
+) -> Member:
+    assert section.offset is not None
+    step = Step("section", text(section.name), section.number)
+    opener = partial(region.slice, section.offset, section.size, "the section")
+    return Member(step, region.place(section.offset), opener, lister=lister, label=label)
+
+
+def _first_present(sections: list[Section], names: frozenset[bytes]) -> Section | None:
+    present = (section for section in sections if section.offset is not None and section.name in names)
+    return next(present, None)
+
+
+def _kpack_references(region: Region, marker: Section, sections: list[Section]) -> Member:
+    from softgpu.formats.containers.kpack import references
+
+    wrappers = _first_present(sections, _WRAPPERS)
+    open_wrappers = _member(region, wrappers).open if wrappers else None
+    return _member(region, marker, partial(references, open_wrappers))
+
+
+def _offload_binaries(region: Region, section: Section) -> Member:
+    from softgpu.formats.containers import offload_binary
+
+    return _member(region, section, partial(offload_binary.members, is_loaded=section.is_loaded))
+
+
+def _relocatable_image(region: Region, section: Section) -> Member:
+    """`-fgpu-rdc` gives each target a section, with the entry's ID in its name."""
+    entry_id = text(section.name.removeprefix(bundle.PLAIN_MAGIC))
+    return _member(region, section, label=EntryLabel(entry_id, declared_target(entry_id)))
+
+
+def _code_in_data(region: Region, section: Section, budget: Budget) -> Iterator[Member]:
+    assert section.offset is not None
+    if section.offset + section.size > region.size:
+        # Opening it reports the cut.
+        yield _member(region, section)
+    elif lister := data_lister(region.slice(section.offset, section.size, "the section"), budget):
+        yield _member(region, section, lister)
 
 
 def device_sections(region: Region, sections: list[Section], budget: Budget) -> Iterator[Item]:
-    def member(section: Section, **details: object) -> Member:
-        assert section.offset is not None
-        opener = partial(region.slice, section.offset, section.size, "the section")
-        step = Step("section", text(section.name), section.number)
-        return Member(step, region.place(section.offset), opener, **details)  # type: ignore[arg-type]
-
-    def as_data(section: Section) -> Iterator[Item]:
-        assert section.offset is not None
-        if section.offset + section.size > region.size:
-            # Opening it reports the cut.
-            yield member(section)
-        elif lister := data_lister(region.slice(section.offset, section.size, "the section"), budget):
-            yield member(section, lister=lister)
-
-    # Paid for here, since a scan makes every member before the walk charges for one.
-    budget.charge(sum(len(section.name) // 2 for section in sections if not section.name.isascii()))
-    present = [section for section in sections if section.offset is not None]
-    # What stripping leaves of .hip_fatbin is not a bundle, so the marker decides.
-    marker = next((section for section in present if section.name in _KPACK_MARKERS), None)
+    # What kpack's stripping leaves of .hip_fatbin is not a bundle, so the marker decides.
+    marker = _first_present(sections, _KPACK_MARKERS)
     in_rdc_set = False
     for section in sections:
         if section.name in _WRAPPERS or (marker and section.name in _BUNDLES):
@@ -85,22 +101,16 @@ def device_sections(region: Region, sections: list[Section], budget: Budget) -> 
                 f"{text(section.name)} has no bytes in the file, as in a split debug file: "
                 "the device code is in the library itself"
             )
-        elif section is marker:
-            from softgpu.formats.containers.kpack import references
-
-            wrappers = next((member(other).open for other in present if other.name in _WRAPPERS), None)
-            yield member(section, lister=partial(references, wrappers))
+        elif section == marker:
+            yield _kpack_references(region, section, sections)
         elif section.name in _BUNDLES:
-            yield member(section, lister=bundle.members)
+            yield _member(region, section, bundle.members)
         elif section.name in _OFFLOAD_BINARIES:
-            from softgpu.formats.containers import offload_binary
-
-            yield member(section, lister=partial(offload_binary.members, is_loaded=section.is_loaded))
+            yield _offload_binaries(region, section)
         elif section.name.startswith(bundle.PLAIN_MAGIC):
             if not in_rdc_set:
                 in_rdc_set = True
                 yield Packing("rdc", None, None)
-            entry_id = text(section.name.removeprefix(bundle.PLAIN_MAGIC))
-            yield member(section, label=EntryLabel(entry_id, declared_target(entry_id)))
-        elif section.name not in _NAMES:
-            yield from as_data(section)
+            yield _relocatable_image(region, section)
+        elif section.name not in _KNOWN_NAMES:
+            yield from _code_in_data(region, section, budget)

@@ -1,81 +1,52 @@
-"""Container images from `docker save` and in OCI layouts. Only the final file system counts.
+"""Container images from `docker save` and in OCI layouts. Only the final file system counts."""
 
-The rules are those of the OCI image specification: image-layout.md and layer.md.
-"""
-
+import hashlib
 import json
 import posixpath
-import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from itertools import count
 from typing import Any
 
-from softgpu.core import prices
-from softgpu.core.errors import BudgetSpent, Error, Io, LimitExceeded, Malformed, Step, Truncated, cut, quoted
+from softgpu.core.errors import (
+    BudgetSpent,
+    ChecksumMismatch,
+    Error,
+    Io,
+    LimitExceeded,
+    Malformed,
+    Step,
+    Truncated,
+    quoted,
+)
 from softgpu.core.limits import MIB, Budget
 from softgpu.core.region import Region
 from softgpu.core.stream import ByteStream
 from softgpu.formats.containers.codecs import unpacked
 from softgpu.formats.containers.container import Detail, Item, Link, Skip
-from softgpu.formats.containers.streams import file_member
-from softgpu.formats.containers.tar_entries import BLOCK_BYTES, Entry, entries, header_of
-from softgpu.model.package import Archive
+from softgpu.formats.containers.image_layers import Layer, mark_visible
+from softgpu.formats.containers.image_manifests import LayerReference, read_manifests
+from softgpu.formats.containers.image_names import BLOB, may_be_document, may_be_layer
+from softgpu.formats.containers.streams import file_member, members_of_file
+from softgpu.formats.containers.tar_entries import BLOCK_BYTES, TarEntry, entries, header_of, normal_path
+from softgpu.formats.names import keep_name
 
-_DOCKER_INDEX, _OCI_INDEX = "manifest.json", "index.json"
-_INDEX_KEYS = {_DOCKER_INDEX: b'"Layers"', _OCI_INDEX: b'"manifests"'}
-_BLOB_NAME = re.compile(r"blobs/\w+/[0-9a-f]{64,}$|[0-9a-f]{64}(/layer)?\.t(ar|gz)")
-_LAYOUT_FILE = re.compile(r"index\.json|blobs/[a-z0-9]{1,32}/[0-9a-f]{64,128}")
 # What registries accept for a manifest.
-_LARGEST_MANIFEST_BYTES = 4 * MIB
-_NAME_ANNOTATIONS = ("io.containerd.image.name", "org.opencontainers.image.ref.name")
-_TITLE_ANNOTATION = "org.opencontainers.image.title"
-_WHITEOUT, _OPAQUE = ".wh.", ".wh..wh..opq"
-
-# From each path in a layer to the number of the entry with its content, or to one of the two values below.
-_Layer = dict[str, int]
-_FOLDER, _NO_DATA = -1, -2
+_LARGEST_DOCUMENT_BYTES = 4 * MIB
+_BEFORE_JSON = b"\xef\xbb\xbf \t\r\n"
+_NAME_WIDTH = 200
 
 
-def suggests_image(entry: Entry) -> bool:
-    if entry.name in _INDEX_KEYS and entry.data is not None:
-        return _INDEX_KEYS[entry.name] in ByteStream.of(entry.data).peek(1 << 16)
-    return bool(_BLOB_NAME.match(entry.name))
+@dataclass
+class _Part:
+    """What the first pass learns of one file of the archive."""
 
-
-def is_whiteout(path: str) -> bool:
-    return path.rpartition("/")[2].startswith(_WHITEOUT)
-
-
-def _may_be_manifest(name: str) -> bool:
-    return name == _DOCKER_INDEX or bool(_LAYOUT_FILE.fullmatch(name))
-
-
-def _normal(path: str) -> str:
-    return posixpath.normpath(f"/{path}").lstrip("/")
-
-
-def _field(document: Any, key: str, kind: type) -> Any:
-    value = document.get(key) if isinstance(document, dict) else None
-    return value if isinstance(value, kind) else kind()
-
-
-def _blob_name(descriptor: Any) -> str:
-    return "blobs/" + str(_field(descriptor, "digest", str)).replace(":", "/")
-
-
-def _is_attachment(descriptor: Any) -> bool:
-    """Attestations and artifacts put files of any kind in the place of layers."""
-    media_type = _field(descriptor, "mediaType", str) or "tar"
-    return "tar" not in media_type or _TITLE_ANNOTATION in _field(descriptor, "annotations", dict)
-
-
-def _named(reference: Any) -> Archive:
-    """From a reference such as registry:5000/team/app:1.0."""
-    if not (isinstance(reference, str) and reference):
-        return Archive("image")
-    name, colon, tag = cut(reference).rpartition(":")
-    return Archive("image", name, tag) if colon and "/" not in tag else Archive("image", cut(reference))
+    size: int | None
+    layer: Layer | None = None
+    document: bytes | None = None
+    # None if the file is damaged, which the second pass reports.
+    digest: str | None = None
 
 
 @contextmanager
@@ -89,200 +60,180 @@ def _left_to_the_second_pass() -> Iterator[None]:
         pass
 
 
-class _Covers:
-    """What the layers above hide of those below."""
+def _observed(source: ByteStream, observe: Callable[[bytes], None]) -> ByteStream:
+    def chunks() -> Iterator[bytes]:
+        for chunk in source.chunks():
+            observe(chunk)
+            yield chunk
 
-    def __init__(self, budget: Budget) -> None:
-        self.budget = budget
-        self.paths: set[str] = set()
-        self.trees: set[str] = set()
+    return ByteStream(chunks, source.size, source.stored_share)
 
-    def add(self, layer: _Layer) -> None:
-        for path, number in layer.items():
-            folder, slash, leaf = path.rpartition("/")
-            if leaf == _OPAQUE:
-                self.trees.add(folder)
-                continue
-            if leaf.startswith(_WHITEOUT):
-                path, number = folder + slash + leaf.removeprefix(_WHITEOUT), _NO_DATA
-            self.paths.add(path)
-            if number != _FOLDER:
-                self.trees.add(path)
 
-    def hides(self, path: str) -> bool:
-        if path in self.paths:
-            return True
-        self.budget.charge(path.count("/") * (1 + len(path) // prices.COPIED_BYTES_PER_STEP))
-        while path:
-            if (path := path.rpartition("/")[0]) in self.trees:
-                return True
-        return False
+def _looks_like_tar(head: bytes) -> bool:
+    """An empty layer is all zeros."""
+    return bool(header_of(head)) or head.startswith(b"ustar", 257) or not any(head)
+
+
+def _read_part(name: str, data: Region | ByteStream, part: _Part, budget: Budget) -> None:
+    blob = BLOB.fullmatch(name)
+    digest = hashlib.sha512() if blob and blob["algorithm"] == "sha512" else hashlib.sha256()
+    if blob:
+        hashed = _observed(ByteStream.of(data), digest.update)
+        content = unpacked(hashed, budget)
+    else:
+        content = hashed = _observed(unpacked(data, budget), digest.update)
+
+    head, is_damaged = content.peek(BLOCK_BYTES), False
+    if _looks_like_tar(head):
+        part.layer = Layer()
+        for number, entry in enumerate(entries(content, budget, needs_end=False)):
+            if isinstance(entry, Error):
+                is_damaged = True
+            else:
+                part.layer.add(number, entry, budget)
+    elif may_be_document(name) and head.lstrip(_BEFORE_JSON).startswith((b"{", b"[")):
+        part.document = content.read(_LARGEST_DOCUMENT_BYTES)
+        budget.load_directory(len(part.document))
+    if part.layer and not is_damaged:
+        content.drain()
+        part.digest = f"{digest.name}:{digest.hexdigest()}"
+
+
+def _fault(reference: LayerReference, part: _Part | None) -> Error | None:
+    """A layer that is empty, zeroed or cut between two members is still a sound tar. This finds it out."""
+    layer = f"the image's layer {quoted(reference.name, _NAME_WIDTH)}"
+    if part is None:
+        return Truncated(f"the archive lacks {layer}")
+    if reference.size is not None and part.size is not None and part.size < reference.size:
+        return Truncated(f"{layer} has {part.size} bytes, but its manifest says {reference.size}")
+    if reference.digest and part.digest:
+        algorithm = reference.digest.partition(":")[0]
+        if part.digest.startswith(f"{algorithm}:") and part.digest != reference.digest:
+            return ChecksumMismatch(f"{layer} has the digest {part.digest}, expected {reference.digest}")
+    return None
+
+
+def _in_layer(name: str, error: Error) -> Error:
+    return type(error)(f"in the layer {quoted(name, _NAME_WIDTH)}, {error.message}")
 
 
 class SavedImages:
     """A first pass learns which entries of each layer are left in the end, and a second reads those.
 
     An archive with several images gives each file that is left in any of them, once.
+    `open_file` is for an image in a folder, whose files are looked at only when an index leads to them.
     """
 
     def __init__(self, budget: Budget, open_file: Callable[[str], Region] | None = None) -> None:
-        self.budget, self._open_file = budget, open_file
-        self._texts: dict[str, bytes] = {}
+        self._budget, self._open_file = budget, open_file
+        self._parts: dict[str, _Part] = {}
         self._links: dict[str, str] = {}
-        self._files: set[str] = set()
-        self._attachments: set[str] = set()
-        self._layers: dict[str, _Layer] = {}
-        # For each layer in use, the paths by which its entries are known in the end.
-        self._left: dict[str, dict[int, str]] = {}
+        self._layers_read: set[str] = set()
+        # By the name that each layer's bytes are stored under.
+        self.layers_in_use: dict[str, LayerReference] = {}
 
-    def survey(self, files: Iterable[Entry | Error]) -> Iterator[Item]:
+    def survey(self, files: Iterable[TarEntry | Error]) -> Iterator[Item]:
+        """The first pass. It gives the image's name, and the faults of its layers."""
         with _left_to_the_second_pass():
             for entry in files:
-                if not isinstance(entry, Error):
+                if isinstance(entry, TarEntry):
                     self._look_at(entry)
-        yield from self._settle()
-
-    def _settle(self) -> Iterator[Item]:
         try:
-            identity, stacks = self._stacks()
+            identity, stacks = read_manifests(self._document, self._budget)
         except Malformed as error:
             yield error
             return
         if stacks:
             yield Detail(identity)
+        layer_stacks = []
         for stack in stacks:
-            yield from self._apply(stack)
+            layers = []
+            for reference in stack:
+                name = self._links.get(reference.name, reference.name)
+                part = self._part(name)
+                if name not in self.layers_in_use and (fault := _fault(reference, part)):
+                    yield fault
+                self.layers_in_use[name] = reference
+                if part and part.layer:
+                    layers.append(part.layer)
+            layer_stacks.append(layers)
+        mark_visible(layer_stacks, self._budget)
 
-    def folder_members(self) -> Iterator[Item]:
-        assert self._open_file
-        yield from self._settle()
-        if not self._left:
-            raise Malformed(f"the folder is an OCI layout, but its {_OCI_INDEX} leads to no layer")
-        indexes = count()
-        for name in filter(self._files.__contains__, self._left):
-            data = self._open_file(name)
-            if self.is_layer(name):
-                yield from self.layer_members(Entry(name, "file", data=data), indexes)
-            else:
-                yield file_member(name, next(indexes), data)
-
-    def _fetch(self, name: str) -> None:
-        """In a folder, a file is looked at when the index leads to it. No other path is opened."""
-        if self._open_file and name not in self._files and _LAYOUT_FILE.fullmatch(name):
-            self.budget.charge(prices.MEMBER)
-            with suppress(Io):
-                self._look_at(Entry(name, "file", data=self._open_file(name)))
+    def has(self, name: str) -> bool:
+        return name in self._parts
 
     def is_layer(self, name: str) -> bool:
-        if name in self._left:
-            return name in self._layers or name not in self._attachments
-        return bool(self._left and name in self._layers and _BLOB_NAME.match(name))
+        if reference := self.layers_in_use.get(name):
+            return self._is_tar(name) or not reference.is_attachment
+        return self._is_tar(name) and may_be_layer(name) and bool(self.layers_in_use)
 
-    def layer_members(self, layer: Entry, indexes: Iterator[int]) -> Iterator[Item]:
-        assert layer.data is not None
-        if (left := self._left.get(layer.name)) is None:
-            yield Skip(Step("member", layer.name, next(indexes)), "no image in the archive uses this layer")
+    def layer_members(self, name: str, data: Region | ByteStream, indexes: Iterator[int]) -> Iterator[Item]:
+        """The second pass, over one layer."""
+        if name not in self.layers_in_use or name in self._layers_read:
+            yield Skip(Step("member", name, next(indexes)), "no image in the archive uses this layer")
             return
+        self._layers_read.add(name)
+        part = self._parts.get(name)
+        names = part.layer.visible_names() if part and part.layer else {}
         try:
-            stream = unpacked(layer.data, self.budget)
-            for number, entry in enumerate(entries(stream, self.budget, needs_end=False)):
+            stream = unpacked(data, self._budget)
+            for number, entry in enumerate(entries(stream, self._budget, needs_end=False)):
+                steps = [Step("member", path, next(indexes)) for path in names.get(number, ())]
                 if isinstance(entry, Error):
-                    yield _in_layer(layer.name, entry)
-                elif entry.data is not None and number in left:
-                    yield file_member(left[number], next(indexes), entry.data)
-                elif number in left:
-                    yield Link(Step("member", left[number], next(indexes)))
+                    yield _in_layer(name, entry)
+                elif entry.data is None:
+                    yield from map(Link, steps)
+                elif steps:
+                    yield from members_of_file(steps, entry.data, self._budget)
             stream.drain()
         except BudgetSpent:
             raise
         except Error as error:
-            yield _in_layer(layer.name, error)
+            yield _in_layer(name, error)
 
-    def _hold(self, *names: str) -> None:
-        self.budget.hold(
-            prices.HELD_PER_PATH + sum(len(name) * (1 if name.isascii() else 4) for name in names)
-        )
+    def _is_tar(self, name: str) -> bool:
+        return self.has(name) and self._parts[name].layer is not None
 
-    def _look_at(self, entry: Entry) -> None:
-        self._hold(entry.name, entry.link)
-        if entry.data is None:
+    def _look_at(self, entry: TarEntry) -> None:
+        name = keep_name(entry.name, self._budget)
+        if entry.data is not None:
+            # Of two layers of one name, the second pass reads the first.
+            if not self._is_tar(name):
+                self._parts[name] = _Part(entry.data.size)
+                with _left_to_the_second_pass():
+                    _read_part(name, entry.data, self._parts[name], self._budget)
+        elif entry.is_link:
             # `docker save` links a layer that repeats.
-            folder = posixpath.dirname(entry.name) if entry.kind == "symbolic_link" else ""
-            self._links[entry.name] = _normal(posixpath.join(folder, entry.link))
-            return
-        self._files.add(entry.name)
-        with _left_to_the_second_pass():
-            stream = unpacked(entry.data, self.budget)
-            head = stream.peek(BLOCK_BYTES)
-            if header_of(head) or head.startswith(b"ustar", 257) or not any(head):
-                self._list_layer(stream, self._layers.setdefault(entry.name, {}))
-            elif head.lstrip(b"\xef\xbb\xbf \t\r\n").startswith((b"{", b"[")) and _may_be_manifest(
-                entry.name
-            ):
-                self._texts[entry.name] = stream.read(_LARGEST_MANIFEST_BYTES)
-                self.budget.hold(len(self._texts[entry.name]))
+            folder = posixpath.dirname(name) if entry.kind == "symbolic_link" else ""
+            self._links[name] = keep_name(normal_path(posixpath.join(folder, entry.link)), self._budget)
 
-    def _list_layer(self, stream: ByteStream, layer: _Layer) -> None:
-        for number, entry in enumerate(entries(stream, self.budget, needs_end=False)):
-            if isinstance(entry, Error) or not (path := _normal(entry.name)):
-                continue
-            self._hold(path)
-            if entry.kind == "hard_link":
-                # The data outlives the name that it is stored under, as after `conda clean`.
-                layer[path] = layer.get(_normal(entry.link), _NO_DATA)
-            else:
-                layer[path] = {"device": _NO_DATA, "folder": _FOLDER}.get(entry.kind, number)
+    def _part(self, name: str) -> _Part | None:
+        # No other path from a manifest is ever opened.
+        if self._open_file and not self.has(name) and (may_be_layer(name) or may_be_document(name)):
+            with suppress(Io):
+                self._look_at(TarEntry(name, "file", data=self._open_file(name)))
+        return self._parts.get(name)
 
     def _document(self, name: str) -> Any:
-        self._fetch(name)
-        text = self._texts.pop(name, b"null")
-        self.budget.charge(len(text) // prices.JSON_BYTES_PER_STEP)
-        self.budget.hold(len(text) * prices.HELD_PER_JSON_BYTE)
+        """Each is given once, which ends a circle of indexes."""
+        part = self._part(name)
+        if part is None or part.document is None:
+            return None
+        text, part.document = part.document, None
         try:
             return json.loads(text)
         except (ValueError, RecursionError):
-            raise Malformed(f"the image's {quoted(name, 200)} is not JSON") from None
-
-    def _stacks(self) -> tuple[Archive, list[list[str]]]:
-        """The first image's name, and each image's layers from the lowest up."""
-        docker = self._document(_DOCKER_INDEX)
-        if isinstance(docker, list) and (images := [item for item in docker if _field(item, "Layers", list)]):
-            stacks = [[_normal(str(name)) for name in image["Layers"]] for image in images]
-            return _named(next(iter(_field(images[0], "RepoTags", list)), None)), stacks
-        pending, stacks = list(_field(self._document(_OCI_INDEX), "manifests", list)), []
-        annotations = _field(pending[0], "annotations", dict) if pending else {}
-        # An index names the manifests of every platform, of which only some are saved.
-        for descriptor in pending:
-            document = self._document(_blob_name(descriptor))
-            pending += _field(document, "manifests", list)
-            if isinstance(document, dict) and "layers" in document:
-                layers = _field(document, "layers", list)
-                stacks.append([_blob_name(layer) for layer in layers])
-                self._attachments.update(map(_blob_name, filter(_is_attachment, layers)))
-        if pending and not stacks:
-            raise Malformed(f"the archive lacks every manifest that {_OCI_INDEX} leads to")
-        return _named(next(filter(None, map(annotations.get, _NAME_ANNOTATIONS)), None)), stacks
-
-    def _apply(self, stack: list[str]) -> Iterator[Error]:
-        covers = _Covers(self.budget)
-        for name in reversed(stack):
-            name = self._links.get(name, name)
-            self._fetch(name)
-            layer = self._layers.get(name, {})
-            self.budget.charge(prices.MEMBER + len(layer) * prices.LAYER_PATH)
-            if name not in self._files:
-                yield Truncated(f"the archive lacks the image's layer {quoted(name, 200)}")
-            left = self._left.setdefault(name, {})
-            for path, number in layer.items():
-                if number >= 0 and not is_whiteout(path) and not covers.hides(path):
-                    left.setdefault(number, path)
-            covers.add(layer)
+            raise Malformed(f"the image's {quoted(name, _NAME_WIDTH)} is not JSON") from None
 
 
 def folder_members(open_file: Callable[[str], Region], budget: Budget) -> Iterator[Item]:
-    """An OCI layout that is not in a tar archive."""
-    return SavedImages(budget, open_file).folder_members()
-
-
-def _in_layer(name: str, error: Error) -> Error:
-    return type(error)(f"in the layer {quoted(name, 200)}, {error.message}")
+    """An OCI layout, or the output of `docker save`, that is not in a tar archive."""
+    images, indexes = SavedImages(budget, open_file), count()
+    yield from images.survey(())
+    if not images.layers_in_use:
+        raise Malformed("the folder is laid out as a container image, but its index leads to no layer")
+    for name in filter(images.has, images.layers_in_use):
+        if images.is_layer(name):
+            yield from images.layer_members(name, open_file(name), indexes)
+        else:
+            yield file_member(Step("member", name, next(indexes)), open_file(name))

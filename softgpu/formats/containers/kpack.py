@@ -4,14 +4,13 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, TypeVar
 
-from softgpu.core import prices
 from softgpu.core.errors import Malformed, Step, Truncated, Unsupported, quoted
 from softgpu.core.limits import Budget
 from softgpu.core.region import Region
 from softgpu.core.stream import ByteStream
 from softgpu.formats.containers.container import EntryLabel, Item, Member, Reference
 from softgpu.formats.containers.decompress import Expansion
-from softgpu.formats.kaitai import header_stream, parse, stream_over, table_stream
+from softgpu.formats.kaitai import admit_rows, header_stream, parse, stream_over, table_stream
 from softgpu.formats.messagepack import Decoder
 from softgpu.generated.hip_fat_wrapper import HipFatWrapper
 from softgpu.generated.kpack_archive import KpackArchive
@@ -54,9 +53,7 @@ def _open_blob(region: Region, blobs: list[Any], entry: Any) -> Region:
 def _frames(area: Region, budget: Budget) -> list[Region]:
     stream = stream_over(area)
     count = parse("the zstd area", KpackArchive.KpackFramesHeader, stream).num_frames
-    budget.limits.check("entries", count, "the number of zstd frames")
-    budget.charge(count * prices.KPACK_FRAME)
-    budget.hold(count * prices.HELD_PER_KPACK_FRAME)
+    admit_rows(count, "the number of zstd frames", budget)
     frames = []
     for ordinal in range(count):
         size = parse(f"frame {ordinal}", KpackArchive.KpackFrameHeader, stream).len_frame
@@ -97,45 +94,53 @@ def _stated_size(entry: Any) -> int:
     return size if type(size) is int and 0 <= size < 1 << 40 else 0
 
 
+def _stored_size(entry: Any, frames: list[Region]) -> int:
+    ordinal = entry.get("ordinal") if type(entry) is dict else None
+    return frames[ordinal].size if type(ordinal) is int and 0 <= ordinal < len(frames) else 0
+
+
+def _packing(targets: dict[str, Any], frames: list[Region] | None) -> Packing:
+    """A damaged entry adds nothing here. It is reported when it is opened."""
+    size = sum(map(_stated_size, targets.values()))
+    if frames is None:
+        return Packing("kpack", size, size)
+    stored_size = sum(_stored_size(entry, frames) for entry in targets.values())
+    return Packing("kpack", size, stored_size, compression="zstd")
+
+
+def _read_table(region: Region, budget: Budget) -> dict[str, Any]:
+    header = parse("the kpack header", KpackArchive.KpackHeader, header_stream(region, _HEADER_BYTES))
+    table = region.rest(header.ofs_table, "the kpack table")
+    if not table.size:
+        raise Truncated(f"the archive ends at offset {header.ofs_table}, where its table should start")
+    budget.load_directory(table.size)
+    return _decode(table, "the kpack table", budget)
+
+
 def members(region: Region, budget: Budget) -> Iterator[Item]:
     """Each key becomes a bundle, with an entry for each target."""
-    header = parse("the kpack header", KpackArchive.KpackHeader, header_stream(region, _HEADER_BYTES))
-    table_region = region.rest(header.ofs_table, "the kpack table")
-    if not table_region.size:
-        raise Truncated(f"the archive ends at offset {header.ofs_table}, where its table should start")
-    budget.load_directory(table_region.size)
-    table = _decode(table_region, "the kpack table", budget)
+    table = _read_table(region, budget)
     scheme = table.get("compression_scheme", "none")
-    frames: list[Region] = []
     opener: Callable[[Any], Region | ByteStream]
     if scheme == "none":
+        frames = None
         opener = partial(_open_blob, region, _field(table, "blobs", list))
     elif scheme == "zstd-per-kernel":
-        area = region.slice(
-            _field(table, "zstd_offset", int), _field(table, "zstd_size", int), "the zstd area"
-        )
-        frames = _frames(area, budget)
+        offset, size = _field(table, "zstd_offset", int), _field(table, "zstd_size", int)
+        frames = _frames(region.slice(offset, size, "the zstd area"), budget)
         opener = partial(_open_frame, frames, budget)
     else:
         raise Unsupported(f"the compression scheme is {quoted(scheme)}, expected 'none' or 'zstd-per-kernel'")
+
     contents = _field(table, "toc", dict)
     arches = _field(table, "gfx_arches", list) if "gfx_arches" in table else []
     listed = {name for name in arches if type(name) is str}
+    # A key has no bytes of its own: its entries point into the whole archive.
+    open_nothing = partial(region.slice, 0, 0, "a key")
     for index, key in enumerate(contents):
         targets = _field(contents, key, dict)
-        size = sum(map(_stated_size, targets.values()))
-        if scheme == "none":
-            packing = Packing("kpack", size, size)
-        else:
-            ordinals = (entry.get("ordinal") for entry in targets.values() if type(entry) is dict)
-            stored = sum(frames[n].size for n in ordinals if type(n) is int and 0 <= n < len(frames))
-            packing = Packing("kpack", size, stored, "zstd")
-        yield Member(
-            Step("bundle", key, index),
-            region.offset,
-            partial(region.slice, 0, 0, "a key"),
-            partial(_entries, packing, opener, targets, listed),
-        )
+        lister = partial(_entries, _packing(targets, frames), opener, targets, listed)
+        yield Member(Step("bundle", key, index), region.offset, open_nothing, lister)
 
 
 def references(
@@ -156,6 +161,7 @@ def references(
         indexes = dict.fromkeys(row.kpack_index for row in rows if row.is_kpack)
     search_paths = tuple(paths)
     for position, index in enumerate(indexes or [0]):
-        budget.charge(marker.size // prices.DIRECTORY_BYTES_PER_STEP)
+        # Each reference repeats the marker.
+        budget.claim(marker.size)
         external = External("kpack", f"{name}#{index}", search_paths)
         yield Reference(Step("bundle", external.key, position), marker.offset, None, external)

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from softgpu.core import prices
 from softgpu.core.errors import Malformed, Step
 from softgpu.core.limits import Budget
 from softgpu.core.region import Region
@@ -13,7 +12,7 @@ from softgpu.formats.kaitai import header_stream, parse, table_stream
 from softgpu.formats.names import read_name, read_terminated
 from softgpu.generated.offload_binary import OffloadBinary
 from softgpu.model.image import Packing
-from softgpu.target.identity import SPIRV, declared_target
+from softgpu.target.identity import SPIRV, Target, declared_target
 
 _HEADER_BYTES = 32
 _ENTRY_BYTES = 40
@@ -22,16 +21,23 @@ _ENTRY_BYTES = 40
 def _strings(region: Region, version: int, entry: Any, budget: Budget) -> dict[str, str]:
     row_size = 16 if version == 1 else 24
     stream = table_stream(region, entry.ofs_strings, entry.num_strings, row_size, "the string map", budget)
-    budget.charge(entry.num_strings * prices.OFFLOAD_STRING)
     strings = {}
     for _ in range(entry.num_strings):
         row = OffloadBinary.OffloadString(version, stream)
         key = read_terminated(region, row.ofs_key, "a key", budget)
-        if key in ("triple", "arch") and version == 1:
+        if key not in ("triple", "arch"):
+            continue
+        if version == 1:
             strings[key] = read_terminated(region, row.ofs_value, f"the {key}", budget)
-        elif key in ("triple", "arch"):
+        else:
             strings[key] = read_name(region, row.ofs_value, row.len_value, f"the {key}", budget)
     return strings
+
+
+def _target(triple: str, arch: str) -> Target | None:
+    if triple == "spirv64-amd-amdhsa":
+        arch = SPIRV
+    return declared_target(f"{triple}--{arch}" if triple else arch)
 
 
 def _entries(header: Any, region: Region, budget: Budget) -> Iterator[Item]:
@@ -46,15 +52,12 @@ def _entries(header: Any, region: Region, budget: Budget) -> Iterator[Item]:
             continue
         strings = _strings(region, header.version, entry, budget)
         triple, arch = strings.get("triple", ""), strings.get("arch", "")
-        target = declared_target(
-            f"{triple}--{SPIRV if triple == 'spirv64-amd-amdhsa' else arch}" if triple else arch
-        )
         opener = partial(_open_image, region, entry.ofs_image, entry.len_image)
         yield Member(
             Step("entry", arch or None, index),
             region.place(entry.ofs_image),
             opener,
-            label=EntryLabel(None, target, triple=triple or None),
+            label=EntryLabel(None, _target(triple, arch), triple=triple or None),
         )
 
 

@@ -2,23 +2,37 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import partial
+from itertools import chain
+from typing import NamedTuple
 
-from softgpu.core import prices
 from softgpu.core.errors import BudgetSpent, Error, Malformed, Step, Truncated, Unsupported
 from softgpu.core.limits import Budget
-from softgpu.core.region import Region
+from softgpu.core.region import Region, spool
+from softgpu.core.stream import ByteStream
 from softgpu.formats.containers import bundle
+from softgpu.formats.containers.codecs import decode
 from softgpu.formats.containers.container import Item, Lister, Member, search
 from softgpu.formats.elf import Elf
 from softgpu.formats.registry import AMDGPU_ELF, ELF_MAGIC
 
-_PATTERNS = (*bundle.start_patterns(), AMDGPU_ELF)
-# Every library's data is searched, so a plain bundle must also start its table with a likely ID.
-_DATA_PATTERNS = (
-    re.compile(bundle.PLAIN_MAGIC + rb"(?!\0\0)..\0{6}.{16}[^\0].\0{6}[a-z]{3}", re.DOTALL),
-    *_PATTERNS[1:],
-)
+_ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
+_PLAIN_BUNDLE, _COMPRESSED_BUNDLE = bundle.start_patterns()
+_ZSTD_FRAME = re.compile(re.escape(_ZSTD_MAGIC))
+# Every library's data is searched, so there a plain bundle must also start its table with a likely ID.
+_LIKELY_PLAIN_BUNDLE = re.compile(bundle.PLAIN_MAGIC + rb"(?!\0\0)..\0{6}.{16}[^\0].\0{6}[a-z]{3}", re.DOTALL)
+
+_CODE_PATTERNS = (_PLAIN_BUNDLE, _COMPRESSED_BUNDLE, AMDGPU_ELF)
+_SCAN_PATTERNS = (*_CODE_PATTERNS, _ZSTD_FRAME)
+_DATA_PATTERNS = (_LIKELY_PLAIN_BUNDLE, _COMPRESSED_BUNDLE, AMDGPU_ELF, _ZSTD_FRAME)
+
+
+class _Find(NamedTuple):
+    """`size` is what the member claims, which may be more than is there."""
+
+    member: Member
+    size: int
 
 
 class _Scanner:
@@ -27,73 +41,112 @@ class _Scanner:
     def __init__(
         self, region: Region, budget: Budget, patterns: Sequence[re.Pattern[bytes]], start: int = 0
     ) -> None:
-        self.region, self.budget, self.patterns = region, budget, patterns
-        self.position = start
-        self.count = 0
+        self._region, self._budget, self._patterns = region, budget, patterns
+        self._position = start
+        self._count = 0
+
+    def pass_over(self, end: int) -> None:
+        self._position = max(self._position, end)
 
     def until(self, end: int) -> Iterator[Item]:
-        while (
-            self.position < end
-            and (hit := search(self.region, self.position, end, self.patterns, self.budget)) < end
-        ):
-            self.budget.charge(prices.SCAN_CANDIDATE)
-            self.position = hit + 1
+        while (hit := search(self._region, self._position, end, self._patterns, self._budget)) < end:
+            self._position = hit + 1
             try:
-                member, size = self._validated(self.region.rest(hit, "a match"))
-            except (Malformed, Truncated):
-                continue
+                find = self._examine(self._region.rest(hit, "a match"))
             except BudgetSpent:
                 raise
             except Error as error:
                 yield error
                 continue
-            if hit + size <= self.region.size:
-                self.position = hit + size
-            self.count += 1
-            yield member
-        self.position = max(self.position, end)
+            if find is None:
+                continue
+            if hit + find.size <= self._region.size:
+                self._position = hit + find.size
+            self._count += 1
+            yield find.member
+        self.pass_over(end)
 
-    def _validated(self, rest: Region) -> tuple[Member, int]:
-        if rest.peek(0, 4) != ELF_MAGIC:
-            return bundle.bundle_at(rest, self.count, self.budget)
-        elf = Elf(rest, self.budget)
-        with self.budget.inside(self.budget.depth):
-            size = elf.extent()
-            if not (elf.sections or elf.segments):
-                raise Malformed("an ELF header alone is no code object")
-        return Member(
-            Step("entry", None, self.count), rest.offset, partial(rest.slice, 0, size, "the code object")
-        ), size
+    def _examine(self, rest: Region) -> _Find | None:
+        """None if the match is chance."""
+        magic = rest.peek(0, 4)
+        if magic == _ZSTD_MAGIC:
+            return _zstd_frames(rest, self._count, self._budget)
+        with suppress(Malformed, Truncated):
+            if magic == ELF_MAGIC:
+                return _code_object(rest, self._count, self._budget)
+            member, size = bundle.bundle_at(rest, self._count, self._budget)
+            return _Find(member, size)
+        return None
+
+
+def _code_object(rest: Region, index: int, budget: Budget) -> _Find | None:
+    elf = Elf(rest, budget)
+    with budget.inside(budget.depth):
+        size = elf.extent()
+        if not (elf.sections or elf.segments):
+            return None
+    opener = partial(rest.slice, 0, size, "the code object")
+    return _Find(Member(Step("entry", None, index), rest.offset, opener), size)
+
+
+def _zstd_frames(rest: Region, index: int, budget: Budget) -> _Find | None:
+    """HIPRT keeps its bundle so. Only frames that start with device code are expanded to their end."""
+    source = ByteStream.of(rest)
+    chunks = filter(None, decode("zstd", source, budget))
+    try:
+        head = next(chunks, b"")
+    except BudgetSpent:
+        raise
+    except Error:
+        return None
+    if not any(pattern.match(head) for pattern in _CODE_PATTERNS):
+        return None
+    content = spool(chain([head], chunks), depth=budget.depth)
+    content.stored_share = rest.stored_share * source.position / content.size
+    member = Member(Step("entry", None, index), rest.offset, lambda: content, _code_in_frames)
+    return _Find(member, source.position)
+
+
+def _code_in_frames(content: Region, budget: Budget) -> Iterator[Item]:
+    """Frames that touch are expanded as one, so there may be several things."""
+    return _Scanner(content, budget, _CODE_PATTERNS).until(content.size)
+
+
+def _data_members(section: Region, budget: Budget, start: int) -> Iterator[Item]:
+    return _Scanner(section, budget, _DATA_PATTERNS, start).until(section.size)
 
 
 def data_lister(section: Region, budget: Budget) -> Lister | None:
     """For a host's data section. Most hold nothing, and get None."""
     start = search(section, 0, section.size, _DATA_PATTERNS, budget)
-    if start == section.size:
-        return None
-    return lambda region, budget: _Scanner(region, budget, _DATA_PATTERNS, start).until(region.size)
+    return partial(_data_members, start=start) if start < section.size else None
+
+
+def _span(item: Item, region: Region) -> tuple[int, int]:
+    """Where a host's section starts and ends in the file. Anything else comes first, and takes no room."""
+    # The walk reports a section that is cut when it opens it.
+    with suppress(Truncated):
+        if isinstance(item, Member) and isinstance(section := item.open(), Region):
+            start = section.start - region.start
+            return start, start + section.size
+    return 0, 0
 
 
 def members(host: Lister | None, region: Region, budget: Budget) -> Iterator[Item]:
     """What a host file's own tables give, if it is one, and what lies between."""
-    scanner = _Scanner(region, budget, _PATTERNS)
     try:
         listed = list(host(region, budget)) if host else []
     except BudgetSpent:
         raise
+    except Unsupported:
+        listed = []
     except Error as error:
-        listed = [] if isinstance(error, Unsupported) else [error]
+        listed = [error]
 
-    def span(item: Item) -> tuple[int, int]:
-        try:
-            section = item.open() if isinstance(item, Member) else None
-        except Truncated:  # The walker reports it when it opens the section.
-            section = None
-        return (section.start - region.start, section.size) if isinstance(section, Region) else (0, 0)
-
-    for item in sorted(listed, key=span):
-        start, size = span(item)
+    scanner = _Scanner(region, budget, _SCAN_PATTERNS)
+    for item in sorted(listed, key=partial(_span, region=region)):
+        start, end = _span(item, region)
         yield from scanner.until(start)
-        scanner.position = max(scanner.position, start + size)
+        scanner.pass_over(end)
         yield item
     yield from scanner.until(region.size)

@@ -1,8 +1,9 @@
 """What the archives that are read forward share."""
 
 import re
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 
-from softgpu.core import prices
 from softgpu.core.errors import Step
 from softgpu.core.limits import Budget
 from softgpu.core.region import CHUNK_BYTES, Region
@@ -17,18 +18,40 @@ def member_name(path: str) -> str:
     return _HERE.sub("", path, count=1) if path.startswith("./") else path
 
 
-def file_member(name: str, index: int, data: Region | ByteStream) -> Member:
-    return Member(
-        Step("member", name, index), data.offset if isinstance(data, Region) else None, lambda: data
-    )
+def file_member(step: Step, data: Region | ByteStream) -> Member:
+    return Member(step, data.offset if isinstance(data, Region) else None, lambda: data)
 
 
-def skip_padding(stream: ByteStream, budget: Budget, unit: int = 1) -> int:
+def hard_link_member(step: Step, first: Step, open_file: Callable[[], Region], budget: Budget) -> Member:
+    """Another name of the file `first`. A link stands for many bytes, so it counts as expansion."""
+
+    def open_again() -> Region:
+        data = open_file()
+        budget.check_expansion(data.size)
+        budget.expand(data.size)
+        return data
+
+    return Member(step, None, open_again, same_as=first.index)
+
+
+def members_of_file(names: Sequence[Step], data: Region | ByteStream, budget: Budget) -> Iterator[Member]:
+    """A member for each name. A stream can be read only once, so a file with several names is kept."""
+    first, *others = names
+    if not others:
+        yield file_member(first, data)
+        return
+    open_file = cache(lambda: ByteStream.of(data).spool(budget.depth))
+    yield Member(first, None, open_file)
+    for step in others:
+        yield hard_link_member(step, first, open_file, budget)
+
+
+def skip_padding(stream: ByteStream, unit: int = 1) -> int:
     """Steps over whole units of zeros, and gives their size."""
     start, size = stream.position, 4096
     while True:
         chunk = stream.peek(size)
-        budget.charge(prices.SEARCH + len(chunk) // prices.COPIED_BYTES_PER_STEP)
+        # Comparing is many times quicker than stripping.
         zeros = len(chunk) if chunk == bytes(len(chunk)) else len(chunk) - len(chunk.lstrip(b"\0"))
         stream.skip(zeros - zeros % unit, "the padding")
         if zeros < size:

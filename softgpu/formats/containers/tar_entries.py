@@ -4,18 +4,19 @@
 extended headers, and before Python 3.11.10 takes quadratic time over their records.
 """
 
+import posixpath
 import re
 import tarfile
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from softgpu.core import prices
 from softgpu.core.errors import Error, Malformed, Truncated, quoted
 from softgpu.core.limits import Budget
 from softgpu.core.region import CHUNK_BYTES, Region
 from softgpu.core.stream import ByteStream
 from softgpu.formats.containers.streams import member_name, skip_padding
+from softgpu.formats.kaitai import admit_rows
 from softgpu.formats.names import decode_name
 
 BLOCK_BYTES = 512
@@ -27,8 +28,8 @@ _USED_KEYS = (b"path", b"linkpath", b"size", b"GNU.sparse.")
 _RUN_KEYS = (b"GNU.sparse.offset", b"GNU.sparse.numbytes", b"GNU.sparse.map")
 _GNU_NUMBER_BYTES = 12
 
-EntryKind = Literal["file", "folder", "hard_link", "symbolic_link", "device"]
-_KINDS_WITHOUT_DATA: dict[bytes, EntryKind] = {
+TarEntryKind = Literal["file", "folder", "hard_link", "symbolic_link", "device"]
+_KINDS_WITHOUT_DATA: dict[bytes, TarEntryKind] = {
     tarfile.DIRTYPE: "folder",
     tarfile.LNKTYPE: "hard_link",
     tarfile.SYMTYPE: "symbolic_link",
@@ -36,11 +37,11 @@ _KINDS_WITHOUT_DATA: dict[bytes, EntryKind] = {
 }
 
 
-class Entry(NamedTuple):
+class TarEntry(NamedTuple):
     """Only a file has `data`, which lasts until the next entry is asked for."""
 
     name: str
-    kind: EntryKind
+    kind: TarEntryKind
     link: str = ""
     data: Region | ByteStream | None = None
 
@@ -64,7 +65,6 @@ class _Extended:
     def read(self, header: tarfile.TarInfo, stream: ByteStream) -> None:
         what = "an extended tar header"
         self.budget.limits.check("name_bytes", header.size, f"the size of {what}")
-        self.budget.charge(header.size // prices.NAME_BYTES_PER_STEP)
         data = stream.read_exactly(header.size + -header.size % BLOCK_BYTES, what)[: header.size]
         if header.type in _LONG_NAME_KEYS:
             self.values[_LONG_NAME_KEYS[header.type]] = data.partition(b"\0")[0]
@@ -74,21 +74,21 @@ class _Extended:
     def _read_records(self, data: bytes) -> None:
         offset = 0
         while offset < len(data):
-            self.budget.charge(prices.PAX_RECORD)
             match = _PAX_RECORD.match(data, offset)
-            if not match or not match.end() < (end := offset + int(match[1])) <= len(data):
+            end = offset + int(match[1]) if match else 0
+            if not match or not match.end() < end <= len(data):
                 raise _BadField(
                     f"a pax record starts {quoted(data[offset : offset + 40])}, expected its length"
                 )
-            key, value, offset = match[2], data[match.end() : end - 1], end
+            key, value = match[2], data[match.end() : end - 1]
+            offset = end
             if key in _RUN_KEYS:
                 self.add_runs([_decimal(digits) for digits in value.split(b",")])
             elif key.startswith(_USED_KEYS) and len(self.values) < 16:
                 self.values[key] = value
 
     def add_runs(self, numbers: list[int]) -> None:
-        self.budget.charge(len(numbers) * prices.SPARSE_RUN // 2)
-        self.budget.hold(len(numbers) * prices.HELD_PER_STRING)
+        admit_rows((len(numbers) + 1) // 2, "the number of runs in a sparse file", self.budget)
         self.runs += numbers
         self.budget.limits.check("entries", len(self.runs) // 2, "the number of runs in a sparse file")
 
@@ -123,7 +123,6 @@ def _read_gnu_map(block: bytes, stream: ByteStream, extended: _Extended) -> int:
     size, fields, has_more = sum(_gnu_numbers(block[483:495])), block[386:482], block[482]
     extended.add_runs(_gnu_numbers(fields))
     while has_more:
-        extended.budget.charge(prices.TAR_HEADER)
         block = stream.read_exactly(BLOCK_BYTES, "a sparse file's map")
         extended.add_runs(_gnu_numbers(block[:504]))
         has_more = block[504]
@@ -145,15 +144,15 @@ def _read_leading_map(stream: ByteStream, extended: _Extended) -> None:
 
 def _with_holes(stored: Region | ByteStream, runs: list[int], size: int, budget: Budget) -> ByteStream:
     """Holes are made only as they are read, and count as expanded bytes."""
-    unused = [ByteStream.of(stored)]
-    first = unused[0]
+    stream, is_used = ByteStream.of(stored), False
 
     def chunks() -> Iterator[bytes]:
-        source, position = unused.pop() if unused else first.again(), 0
+        nonlocal is_used
+        source = stream.again() if is_used else stream
+        is_used, position = True, 0
         spans = [*zip(runs[::2], runs[1::2], strict=False), (size, 0)]
-        if len(runs) % 2 or any(
-            start + length > following for (start, length), (following, _) in pairwise(spans)
-        ):
+        overlaps = any(start + length > following for (start, length), (following, _) in pairwise(spans))
+        if overlaps or len(runs) % 2:
             raise Malformed(f"the runs of a sparse file of {size} bytes overlap, or lie past its end")
         for start, length in spans:
             while position < start:
@@ -169,6 +168,11 @@ def _with_holes(stored: Region | ByteStream, runs: list[int], size: int, budget:
     return ByteStream(chunks, size)
 
 
+def normal_path(path: str) -> str:
+    """Where an entry lies once it is unpacked. Archives spell one path in several ways."""
+    return posixpath.normpath(f"/{path}").lstrip("/")
+
+
 def header_of(block: bytes) -> tarfile.TarInfo | None:
     try:
         header = tarfile.TarInfo.frombuf(block, "utf-8", "backslashreplace")
@@ -177,10 +181,10 @@ def header_of(block: bytes) -> tarfile.TarInfo | None:
     return header if header.size >= 0 else None
 
 
-def _entry(header: tarfile.TarInfo, block: bytes, stream: ByteStream, extended: _Extended) -> Entry:
+def _entry(header: tarfile.TarInfo, block: bytes, stream: ByteStream, extended: _Extended) -> TarEntry:
     name = member_name(extended.text(b"GNU.sparse.name", b"path") or header.name)
     if kind := _KINDS_WITHOUT_DATA.get(header.type):
-        return Entry(name, kind, extended.text(b"linkpath") or header.linkname)
+        return TarEntry(name, kind, extended.text(b"linkpath") or header.linkname)
     size = extended.number(b"size") or header.size
     full_size = extended.number(b"GNU.sparse.realsize", b"GNU.sparse.size")
     if header.type == tarfile.GNUTYPE_SPARSE:
@@ -188,32 +192,35 @@ def _entry(header: tarfile.TarInfo, block: bytes, stream: ByteStream, extended: 
     elif extended.number(b"GNU.sparse.major") == 1:
         start = stream.position
         _read_leading_map(stream, extended)
-        if (size := size - (stream.position - start)) < 0:
+        size -= stream.position - start
+        if size < 0:
             raise _BadField(f"the map of the sparse file {quoted(name)} is larger than the member")
     data = stream.take(size, f"the member {quoted(name)}")
     if full_size is None:
-        return Entry(name, "file", data=data)
-    return Entry(name, "file", data=_with_holes(data, extended.runs, full_size, extended.budget))
+        return TarEntry(name, "file", data=data)
+    return TarEntry(name, "file", data=_with_holes(data, extended.runs, full_size, extended.budget))
 
 
-def entries(stream: ByteStream, budget: Budget, needs_end: bool = True) -> Iterator[Entry | Error]:
+def entries(stream: ByteStream, budget: Budget, needs_end: bool = True) -> Iterator[TarEntry | Error]:
     """Like `tar --ignore-zeros`, it reads on after a damaged header and into an archive that is appended.
 
     Without its closing zeros, an archive cannot be told from one that was cut between two members.
     """
-    extended, zeros, is_lost = _Extended(budget), 0, False
+    extended, zeros = _Extended(budget), 0
+    # From a damaged header to the next sound one.
+    is_lost = False
     while block := stream.read(BLOCK_BYTES):
         offset = stream.position - len(block)
         if _ZEROS.startswith(block):
-            zeros = len(block) + skip_padding(stream, budget, BLOCK_BYTES)
+            zeros = len(block) + skip_padding(stream, BLOCK_BYTES)
             continue
-        budget.charge(prices.TAR_HEADER)
         if not (header := header_of(block)):
-            if zeros >= 2 * BLOCK_BYTES and not is_lost and b"ustar" not in block:
-                return
-            if len(block) < BLOCK_BYTES and not is_lost:
-                raise Truncated(f"the data ends inside the tar header at offset {offset}")
             if not is_lost:
+                if zeros >= 2 * BLOCK_BYTES and b"ustar" not in block:
+                    # Something else follows the end mark, such as a signature.
+                    return
+                if len(block) < BLOCK_BYTES:
+                    raise Truncated(f"the data ends inside the tar header at offset {offset}")
                 yield Malformed(
                     f"the tar header at offset {offset} is damaged: its checksum or a number is wrong"
                 )

@@ -1,18 +1,19 @@
 """Wheels and other zip files, through `zipfile`."""
 
+import stat
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from itertools import pairwise
 
-from softgpu.core import prices
 from softgpu.core.errors import Error, Malformed, Step, Truncated, Unsupported
 from softgpu.core.limits import Budget
 from softgpu.core.region import Region, RegionFile, unopenable
 from softgpu.core.stream import ByteStream
-from softgpu.formats.containers.container import Detail, Item, Member
+from softgpu.formats.containers.container import Detail, Item, Link, Member, Remark
 from softgpu.formats.containers.decompress import STORED, Checksum, Expansion
+from softgpu.formats.containers.image_names import OUTSIDE_IMAGE, is_part_of_image
 from softgpu.model.package import Archive
 
 _ENCRYPTED = 0x1
@@ -21,10 +22,13 @@ _METHODS = {
     zipfile.ZIP_DEFLATED: "deflate",
     zipfile.ZIP_BZIP2: "bzip2",
     zipfile.ZIP_LZMA: "lzma",
+    # APPNOTE.TXT 4.4.5 gave zstd the first number, and later moved it to the second.
+    20: "zstd",
+    93: "zstd",
 }
 _LOCAL_HEADER_BYTES = 30
-# zipfile reads this much from the end while it looks for the end record.
-_END_SEARCH_BYTES = (1 << 16) + 22
+_MADE_ON_UNIX = 3
+_LONGEST_LINK_BYTES = 255
 
 
 class _ArchiveFile(RegionFile):
@@ -34,11 +38,7 @@ class _ArchiveFile(RegionFile):
 
     def read(self, size: int = -1) -> bytes:
         if self.budget and size > 0:
-            present = min(size, max(self.region.size - self.position, 0))
-            self.budget.load_directory(present)
-            self.budget.hold(present * prices.HELD_PER_ZIP_DIRECTORY_BYTE)
-        elif self.budget:
-            self.budget.charge(_END_SEARCH_BYTES // prices.COPIED_BYTES_PER_STEP)
+            self.budget.load_directory(min(size, max(self.region.size - self.position, 0)))
         return super().read(size)
 
 
@@ -76,7 +76,7 @@ def _expansion(
         raise Unsupported("the member is encrypted: unpack the archive and name the folder")
     if info.compress_type not in _METHODS:
         raise Unsupported(
-            f"the compression method is {info.compress_type}, expected stored, deflate, bzip2 or LZMA: "
+            f"the compression method is {info.compress_type}, expected stored, deflate, bzip2, LZMA or zstd: "
             "unpack the archive and name the folder"
         )
     file.region.check(info.header_offset, info.compress_size, "the member")
@@ -84,14 +84,21 @@ def _expansion(
         raise Malformed(
             f"the member's {info.compress_size} bytes at offset {info.header_offset} overlap another member"
         )
-    # zipfile only checks the header and finds the data: it puts no cap on what bzip2 or LZMA expand to.
+    # zipfile only checks the header and finds the data, for which the member may as well be stored.
+    # It puts no cap on what bzip2 or LZMA expand to, and before Python 3.14 it refuses zstd.
+    method = _METHODS[info.compress_type]
+    info.compress_type = zipfile.ZIP_STORED
     with _translating("the member's header"):
         archive.open(info).close()
     data = file.region.slice(file.position, info.compress_size, "the member")
     checksum = Checksum("CRC-32", info.CRC.to_bytes(4))
-    return Expansion(
-        _METHODS[info.compress_type], data, info.file_size, budget, checksum, is_cut_to_size=True
-    )
+    return Expansion(method, data, info.file_size, budget, checksum, is_cut_to_size=True)
+
+
+def _is_symbolic_link(info: zipfile.ZipInfo) -> bool:
+    """Its data is the path that it leads to. pip ignores the mark, so anything longer is read as a file."""
+    is_marked = info.create_system == _MADE_ON_UNIX and stat.S_ISLNK(info.external_attr >> 16)
+    return is_marked and info.file_size <= _LONGEST_LINK_BYTES
 
 
 def members(region: Region, budget: Budget) -> Iterator[Item]:
@@ -101,19 +108,24 @@ def members(region: Region, budget: Budget) -> Iterator[Item]:
         archive = zipfile.ZipFile(file)
     file.budget = None
     yield Detail(Archive("zip"))
+    has_remarked = False
     with archive:
-        # zipfile copies the rest of a member's extra field for each record in it.
-        budget.charge(
-            sum(len(info.extra) ** 2 for info in archive.infolist())
-            // prices.ZIP_SQUARED_EXTRA_BYTES_PER_STEP
-        )
         overlapping = _overlapping(archive.infolist())
         for index, info in enumerate(archive.infolist()):
-            if info.file_size or not info.filename.endswith("/"):
-                budget.charge(prices.ZIP_MEMBER)
-                opener: Callable[[], Region | ByteStream]
-                try:
-                    opener = _expansion(archive, file, overlapping, info, budget)
-                except Error as error:
-                    opener = partial(unopenable, error)
-                yield Member(Step("member", info.filename, index), None, opener)
+            # Windows PowerShell's Compress-Archive writes backslashes, against the format's rule.
+            name = info.filename.replace("\\", "/")
+            if name.endswith("/") and not info.file_size:
+                continue
+            if not has_remarked and is_part_of_image(f"/{name}"):
+                has_remarked = True
+                yield Remark(OUTSIDE_IMAGE)
+            step = Step("member", name, index)
+            if _is_symbolic_link(info):
+                yield Link(step)
+                continue
+            opener: Callable[[], Region | ByteStream]
+            try:
+                opener = _expansion(archive, file, overlapping, info, budget)
+            except Error as error:
+                opener = partial(unopenable, error)
+            yield Member(step, None, opener)
