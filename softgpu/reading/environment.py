@@ -19,6 +19,11 @@ from softgpu.reading.rooted import entries, small_text
 
 _LOCAL_ENVIRONMENTS = (".venv", "venv", "python_embeded")
 _PYTHON_PROGRAM = re.compile(r"(?i)pythonw?(?:3(?:\.[0-9]+t?)?)?(?:\.exe)?")
+# pip starts a script through sh if the path is long or has spaces, and uv if the venv may be moved.
+_SCRIPT = re.compile(
+    r"#!\s?(?:/bin/sh\n'''exec' [\"']?)?"
+    r"(?:\S*/env (?:-S )?|(?P<folder>/.*/)|(?P<beside>\$\(dirname .*/'))(?P<name>python[0-9.t]*)(?![\w/-])"
+)
 _PYTHON_FOLDER = re.compile(r"python(3\.([0-9]+)t?)")
 _PYTHON_IN_PREFIX = ("bin/python", "bin/python3", "Scripts/python.exe", "python.exe")
 # Not all of the prefix: conda's base also holds the other environments, and a cache of packages.
@@ -49,17 +54,16 @@ def candidate_environments(root: Path, variables: Mapping[str, str]) -> Iterator
 
 
 def named_environment(path: str, root: Path, variables: Mapping[str, str]) -> PythonEnvironment | None:
-    """The environment that a folder is, or that a `python` runs in. None for any other path."""
+    """The environment that a folder is, or that a Python or a script runs in. None for any other path."""
     if os.path.isdir(path):
         folder = Path(path)
         is_environment = _is_venv(folder) or _is_conda(folder) or _is_embedded(folder)
         return _environment(_Python(prefix=folder), "named", root, variables) if is_environment else None
-    if not _PYTHON_PROGRAM.fullmatch(os.path.basename(path)):
-        return None
-    program = path if os.path.lexists(path) else find_program(path, variables)
+    file = path if os.path.lexists(path) else find_program(path, variables)
+    program = _interpreter(Path(file), root, variables) if file else None
     if program is None:
         return None
-    environment = _environment(_python_of(Path(program), variables), "named", root, variables)
+    environment = _environment(_python_of(program, variables), "named", root, variables)
     return environment if environment.import_path else None
 
 
@@ -75,6 +79,20 @@ def _programs(name: str, variables: Mapping[str, str]) -> Iterator[str]:
         for path in (os.path.join(folder, name), os.path.join(folder, f"{name}.exe")):
             if os.path.isfile(path) and os.access(path, os.X_OK):
                 yield path
+
+
+def _interpreter(file: Path, root: Path, variables: Mapping[str, str]) -> Path | None:
+    """The file itself if it is a Python, or the Python that runs it if it is a script."""
+    if _PYTHON_PROGRAM.fullmatch(file.name):
+        return file
+    if not (script := _SCRIPT.match(small_text(file, most=1024))):
+        return None
+    if script["folder"]:
+        return stated_path(script["folder"] + script["name"], Path(), root)
+    if script["beside"]:
+        return Path(os.path.realpath(file)).with_name(script["name"])
+    found = find_program(script["name"], variables)
+    return Path(found) if found else None
 
 
 def _candidates(variables: Mapping[str, str]) -> Iterator[tuple[_Python, str]]:

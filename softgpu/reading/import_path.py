@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Iterator
 from pathlib import Path
 
-from softgpu.reading.rooted import below, entries, small_text
+from softgpu.reading.rooted import NOWHERE, below, entries, small_text
 
 # How uv and others chain one environment to another.
 _ADDED_SITE = re.compile(r"""addsitedir\(r?["']([^"']+)["']\)""")
@@ -55,6 +55,8 @@ class ImportPath:
 
 def stated_path(text: str, base: Path, root: Path) -> Path:
     """A path from an environment's own files. An absolute one is taken below the root, if it is there."""
+    if "\0" in text or not text.strip():
+        return NOWHERE
     if os.path.isabs(text) and os.path.exists(rooted := below(root, text)):
         return rooted
     return Path(os.path.normpath(base / text))

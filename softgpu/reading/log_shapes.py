@@ -10,15 +10,16 @@ import re
 _ID = r"(?P<id>gfx[0-9]{2,4}[0-9a-f](?:-strict)?(?::(?:sramecc|xnack)[+-]){0,2})(?![\w-])"
 _PIECES = {
     # PowerShell wraps long lines, so any gap may hold a line break.
-    " ": r"\s{1,200}",
+    " ": r"\s{1,200}+",
     "<id>": _ID,
     "<isa>": "amdgcn-amd-amdhsa--",
-    "<name>": r"(?P<name>[ -~]{1,160}?)",
+    # A name holds no long gap, and no gap gives back what it took. Otherwise a run of spaces takes minutes.
+    "<name>": r"(?P<name>(?:[!-~]| (?!  )){0,120}?)",
     "<pci>": r"(?P<pci>[0-9a-f]{4})\b",
     # What stands between a key and its value in plain text, in JSON and in a Python repr.
-    "<is>": r"""\\?["']?\s{0,200}[:=]\s{0,200}\\?["']?""",
-    "<blank>": r"[ \t]{0,200}",
-    "<end>": r"[ \t]{0,200}(?:[\r\n]|\Z)",
+    "<is>": r"""\\?["']?\s{0,200}+[:=]\s{0,200}+\\?["']?""",
+    "<blank>": r"[ \t]{0,200}+",
+    "<end>": r"[ \t]{0,200}+(?:[\r\n]|\Z)",
 }
 
 
@@ -37,7 +38,7 @@ ID_SHAPES = _shapes(
     r"<isa><id> - \[(?:Not )?Found\]",
     r"with option --offload-arch=<id>",
     # rocBLAS's tensile_host.cpp
-    r"for GPU arch\s{0,200}: <id>",
+    r"for GPU arch\s{0,200}+: <id>",
     # hipBLASLt's. The first file after these words is the one it wants; those it has may be listed later.
     r"C(?:annot read|ould not load) (?:(?!TensileLibrary).){0,260}TensileLibrary_(?:lazy_)?<id>\.",
     # PyTorch's device properties and collect_env, and hipInfo
@@ -96,7 +97,7 @@ AGENT, NEXT_AGENT, AGENT_PRODUCT, AGENT_REVISION, AGENT_ISA = _shapes(
 
 # amdgpu-arch and its like print bare IDs. Any list looks the same, so these count only after the command
 # or at the very start of a text.
-BARE_IDS, BARE_ID = _shapes(r"(?:[\s`]{0,200}gfx[\w:+-]{3,40}<end>){1,1000}", "<id>")
+BARE_IDS, BARE_ID = _shapes(r"(?:[\s`]{0,200}+gfx[\w:+-]{3,40}<end>){1,1000}", "<id>")
 ENUMERATORS = _shapes(
     r"amdgpu-arch.{0,60}\n",
     r"offload-arch(?<!-offload-arch).{0,60}\n",

@@ -4,6 +4,8 @@ import os
 from pathlib import Path, PurePosixPath
 
 THIS_MACHINE = Path("/")
+# Nothing lies below a device.
+NOWHERE = Path(os.devnull, "nowhere")
 # Where distributions keep shared libraries: Debian's folders, then Fedora's, then Arch's.
 SYSTEM_LIBRARIES = (
     "/usr/lib/x86_64-linux-gnu",
@@ -13,7 +15,7 @@ SYSTEM_LIBRARIES = (
     "/usr/lib",
 )
 _MOST_LINKS = 40  # Linux's own limit
-_MOST_BYTES = 4 << 20
+_MOST_CHARACTERS = 4 << 20
 
 
 def below(root: Path, path: str | Path) -> Path:
@@ -32,21 +34,20 @@ def below(root: Path, path: str | Path) -> Path:
         elif not os.path.islink(link := root.joinpath(*reached, name)):
             reached.append(name)
         elif links == _MOST_LINKS:
-            # Nothing lies below a device, so a loop of links leads nowhere.
-            return Path(os.devnull, name)
+            return NOWHERE
         else:
             links += 1
             ahead[:0] = PurePosixPath(os.readlink(link)).parts
     return root.joinpath(*reached)
 
 
-def small_text(path: Path) -> str:
+def small_text(path: Path, most: int = _MOST_CHARACTERS) -> str:
     """The start of a regular file. Empty if there is none, or if it may not be read."""
     if not os.path.isfile(path):
         return ""
     try:
         with path.open(encoding="utf-8-sig", errors="replace") as file:
-            return file.read(_MOST_BYTES)
+            return file.read(most)
     except OSError:
         return ""
 
@@ -55,5 +56,5 @@ def entries(folder: Path) -> list[Path]:
     """What a folder holds, by name. Empty if there is no folder, or if it may not be read."""
     try:
         return [folder / name for name in sorted(os.listdir(folder))]
-    except OSError:
+    except (OSError, ValueError):
         return []

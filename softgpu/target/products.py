@@ -12,24 +12,28 @@ _BOARD_MAKERS = (
     "|xfx|yeston"
 )
 _CARD_MODEL = r"(?:rx ?|[rw])?[4-9][0-9]{1,2}0[ms]?(?: ?(?:xtx|xt|gre))?|(?:rx ?)?vega ?(?:56|64)|vii"
+# The same makers sell NVIDIA's cards, whose numbers look alike.
+_UP_TO_THE_MODEL = rf"(?:(?!\b(?:{_CARD_MODEL})\b|\b[gr]tx).)*"
 # Without this, a name in a list would swallow the one after it.
-_NO_GPU_FOLLOWS = r"(?!.*\b(?:(?:rx|mi|navi) ?[0-9]|[rw]?[5-9][0-9][05]0 ?(?:xtx|xt|gre)\b|[rw][5-9][0-9]00))"
+_START_OF_A_NAME = r"(?:rx|mi|navi)(?: ?[0-9]|$)|[5-9][0-9][05]0 ?(?:xtx|xt|gre)\b|[rw][5-9][0-9]00"
+_NO_GPU_FOLLOWS = rf"(?!.*\b(?:{_START_OF_A_NAME}))"
 
 # How a name in lower case becomes a key. Both rules are written so that JavaScript reads them alike.
 # First, a board maker's name for a card is cut down to the group of this pattern.
-CARD_PATTERN = rf"^(?:{_BOARD_MAKERS})\b.*?\b({_CARD_MODEL})\b{_NO_GPU_FOLLOWS}"
+CARD_PATTERN = rf"^(?:{_BOARD_MAKERS})\b{_UP_TO_THE_MODEL}\b({_CARD_MODEL})\b{_NO_GPU_FOLLOWS}"
 # Then every match of each of these is removed, in this order.
 NOISE_PATTERNS = (
     r"\((?:tm|r|radv [a-z0-9_]+)\)",  # Trade marks, and what Mesa's Vulkan driver adds
     rf"\b(?:w/|with\b){_NO_GPU_FOLLOWS}.*",  # The graphics that a CPU's own name ends with
     r"\b(?:[0-9]{1,3}|dual|quad|six|eight)[- ]cores?\b|\b(?:processor|apu)\b",
-    r"(?<=ryzen [3579] )pro (?=[0-9]{4})",  # A PRO model has the graphics of the plain one
     r"\b[0-9]{1,3} ?gb\b|\b[0-9]{1,2}g\b|\b(?:gddr[5-7]|hbm[23]?e?)\b",  # Memory
     r"\b(?:vf|mxgpu|hf|oam|pcie|oem)\b",  # Virtual functions and forms of one accelerator
     r"\b(?:oc|gaming|series|card|gpu)\b",
     r"\b(?:nitro|pulse|hellhound|red devil|taichi|tuf|speedster|steel legend)\b",  # Board makers' lines
     r"[^a-z0-9]",
     r"amd|radeon|instinct|graphics|accelerator|edition",
+    r"(?<=ryzen[3579])pro(?=[0-9]{4})",  # A PRO model has the graphics of the plain one
+    r"(?<=phoenix)[12]$|(?<=hawkpoint)[12]$",  # The PCI ID list numbers their dies
 )
 _NOISE = tuple(map(re.compile, NOISE_PATTERNS))
 _SERIES = re.compile(r"Radeon (?:RX|PRO|AI PRO) |Ryzen (?:AI )?(?:[3579] )?")
@@ -79,11 +83,15 @@ def products_named(name: str) -> list[Product]:
     """The rows that a name can mean. Empty for a name that is not known."""
     if found := _one_model(name):
         return found
-    # The PCI ID list has "Navi 31 [Radeon RX 7900 XT/7900 XTX]". One chip's name may span two processors.
+    # The PCI ID list has "Navi 31 [Radeon RX 7900 XT/7900 XTX]". It gives one chip's name to two
+    # processors, so the first model goes before the chip. The later models lack their series.
     if listed := re.fullmatch(r"([^\[\]]*)\[([^\[\]]*)\]\s*", name):
-        return _alternative_models(listed[2]) or _alternative_models(listed[1])
+        chip, models = listed.groups()
+        return _alternative_models(models) or _one_model(models.split("/")[0]) or _alternative_models(chip)
     # A Ryzen that the table lacks may name its graphics.
-    if ryzen := re.fullmatch(r"(?i)\s*(?:amd )?ryzen\b.*\b(?:w/|with\b)(.*)", name):
+    if ryzen := re.fullmatch(
+        r"(?i)\s*(?:amd )?ryzen\b.*\b(?:w/|with\b)\W*(radeon\S* [0-9]+[ms](?: graphics)?)\s*", name
+    ):
         return _one_model(ryzen[1])
     return _alternative_models(name)
 

@@ -77,6 +77,7 @@ def test_a_group_gives_a_result_for_each_member():
         ("--device gfx90a gfx942 lib.so", "--device=gfx90a gfx942|lib.so"),
         ("--device RX 7900 XTX here --scan", "--device=RX 7900 XTX|here|--scan"),
         ("--device=Strix Halo 11.0.0 -", "--device=Strix Halo 11.0.0|-"),
+        ("--device AMD Instinct MI250X/MI250 a/b", "--device=AMD Instinct MI250X/MI250|a/b"),
         ("--device Radeon VII auto", "--device=Radeon VII auto"),
         ("--device gfx90a gfx9422", "--device=gfx90a gfx9422"),
         ("--device gfx90a gfx1100", "--device=gfx90a|gfx1100"),

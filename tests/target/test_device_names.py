@@ -3,7 +3,7 @@
 import pytest
 
 from softgpu import UnsupportedTarget
-from softgpu.api.devices import resolve_devices
+from softgpu.api.devices import resolve_devices, resolve_gpus
 from softgpu.target.names import one_device
 from softgpu.target.processors import PROCESSORS
 from softgpu.target.products import PRODUCTS
@@ -36,6 +36,28 @@ def ids(text, asic_revision=None):
         ("RX 7700S", "gfx1102"),
         ("vega20", "gfx906"),
         ("Radeon Pro Vega 20", "gfx904"),
+        ("AMD Instinct MI300X VF", "gfx942"),
+        ("AMD Instinct MI300X OAM", "gfx942"),
+        ("MI250X/MI250", "gfx90a"),
+        ("AMD Instinct MI250X / MI250 RX 6600", "gfx90a gfx1032"),
+        ("Navi 31 [Radeon RX 7900 XT/7900 XTX/7900 GRE/7900M]", "gfx1100"),
+        ("AMD Radeon(TM) 780M", "gfx1103"),
+        ("AMD Radeon Graphics (gfx1151)", "gfx1151"),
+        ("Radeon RX 7800 XT 16GB", "gfx1101"),
+        ("SAPPHIRE NITRO+ AMD Radeon™ RX 7900 XTX Vapor-X 24GB GDDR6", "gfx1100"),
+        ("XFX Speedster MERC 310 7900XT Black Edition", "gfx1100"),
+        ("ASUS ROG Strix Radeon RX 6700 XT OC Edition", "gfx1031"),
+        ("Gigabyte Radeon RX 9060 XT GAMING OC 16G", "gfx1200"),
+        ("ASRock Radeon AI PRO R9700 Creator 32GB", "gfx1201"),
+        ("MSI RX 6800M", "gfx1031"),
+        ("PowerColor Red Devil RX 580 RX 7600", "gfx803 gfx1102"),
+        ("RX 9070 XT Nitro+", "gfx1201"),
+        ("AMD Ryzen 9 7950X 16-Core Processor", "gfx1036"),
+        ("AMD RYZEN AI MAX+ 395 w/ Radeon 8060S", "gfx1151"),
+        ("AMD Ryzen 7 PRO 7840U w/ Radeon 780M Graphics", "gfx1103"),
+        ("AMD Ryzen 7 8745HS w/ Radeon 780M Graphics", "gfx1103"),
+        ("AMD Ryzen 5 3500U with Radeon Vega Mobile Gfx", "gfx902"),
+        ("Ryzen 7 5700G with Radeon Graphics RX 7600", "gfx90c gfx1102"),
         ("MI210:xnack+", "gfx90a:xnack+"),
         ("11.0.0", "gfx1100"),
         ("9.0.12", "gfx90c"),
@@ -63,6 +85,11 @@ def test_where_one_gpu_is_needed_a_group_is_refused():
         one_device("gfx120X")
 
 
+def test_a_gpu_keeps_the_name_as_it_was_typed():
+    typed = [gpu.typed for gpu in resolve_gpus("rx 7900 XTX, GFX90A gfx120X")]
+    assert typed == ["rx 7900 XTX", "GFX90A", "gfx120X", "gfx120X"]
+
+
 def test_a_revision_applies_to_a_product():
     assert ids("MI455X gfx942", 0) == "gfx1250-a0 gfx942"
 
@@ -75,6 +102,11 @@ def test_a_revision_applies_to_a_product():
         ("Vega 10", "Vega 10 (gfx900), Radeon Vega 10 (gfx902)"),
         ("RX 7900", "Radeon RX 7900 XTX (gfx1100)"),
         ("RX 7700 XTZ", "Radeon RX 7700 XT (gfx1101)"),
+        ("MI250X/MI300X", "ambiguous"),
+        ("RX 7900 XTX/RTX 4090", "unknown GPU"),
+        ("ASUS GeForce RTX 4070", "unknown GPU"),
+        ("MSI GeForce RTX 5070", "unknown GPU"),
+        ("AMD Ryzen 7 5800X 8-Core Processor", "unknown GPU"),
         ("7600", "unknown GPU"),
         ("1100", "did you mean gfx1100?"),
         ("AMD Radeon Graphics", "target --products"),
