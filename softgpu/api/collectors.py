@@ -17,6 +17,8 @@ class Collector(Generic[Summary]):
 
     # Cuts an image down to what `add_image` needs. It runs in the workers, so it must be picklable.
     summarize: Callable[[Image], Summary]
+    # Whether it takes an image again under each further name of a hard link.
+    sees_every_name = False
 
     def widen(self, request: Request) -> Request:
         """The request, with whatever else this collector needs of the inputs."""
@@ -51,7 +53,8 @@ def collect(
     for item in session.read(summarize, request, with_rejected=with_rejected, skips_links=skips_links):
         if isinstance(item, ReadImage):
             for collector, summary in zip(collectors, item.summary, strict=True):
-                collector.add_image(item.place, summary)
+                if collector.sees_every_name or not item.place.is_repeat:
+                    collector.add_image(item.place, summary)
         else:
             for collector in collectors:
                 collector.add(item)

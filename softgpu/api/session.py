@@ -9,6 +9,7 @@ from softgpu.api.options import Names, Targets, admitted_targets, patterns
 from softgpu.core.brief import brief_repr
 from softgpu.core.errors import Error, Location, UnrecognizedFormat, UsageError
 from softgpu.core.limits import Limits
+from softgpu.core.words import count
 from softgpu.model.found import Fact, Notice, PlainFile, Problem, ReadImage, Skipped
 from softgpu.model.image import Image
 from softgpu.reading.inputs import Source
@@ -109,6 +110,9 @@ class Session:
         self._on_progress = on_progress
         self.devices: tuple[Target, ...] = ()
         self._chosen: frozenset[Location] | None = None
+        self._first_rejection: Error | None = None
+        self._rejections = 0
+        self._last_skipped: Location | None = None
         self._errors: list[Error] = []
         self._skipped: dict[Skipped, None] = {}
         self._notices: list[Notice] = []
@@ -145,51 +149,58 @@ class Session:
         With `skips_links`, a link that leads outside sways the verdicts, but is no error.
         """
         request = request._replace(targets=self.targets, chosen=self._chosen)
-        first_rejection, rejections, last_skipped = None, 0, None
+        self._first_rejection, self._rejections, self._last_skipped = None, 0, None
         for item in self.reader.read(request, summarize):
-            if isinstance(item, ReadImage):
-                if self._on_progress:
-                    self._on_progress(item.place.location)
-                if item.status == "rejected":
-                    first_rejection, rejections = first_rejection or item.errors[0], rejections + 1
-                    if not with_rejected:
-                        continue
-                else:
-                    self._admit(item, keeps_image_errors)
-            elif isinstance(item, Problem):
-                is_plain = isinstance(item.error, UnrecognizedFormat)
-                if item.error.location and item.error.location.file in self.companions and is_plain:
-                    continue
-                if not (skips_links and last_skipped == item.error.location):
-                    self.fail(item.error)
-            elif isinstance(item, Notice):
+            if isinstance(item, Notice):
                 self.tell(item.message, item.location)
-                continue
             elif isinstance(item, Skipped):
-                self._skipped[item], last_skipped = None, item.location
-                continue
-            yield item
+                self._skipped[item] = None
+                self._last_skipped = item.location
+            elif isinstance(item, ReadImage):
+                self._note_image(item, keeps_image_errors)
+                if with_rejected or item.status != "rejected":
+                    yield item
+            elif isinstance(item, Problem):
+                if not self._is_about_a_companion(item.error):
+                    is_skipped_link = skips_links and item.error.location == self._last_skipped
+                    if not is_skipped_link:
+                        self.fail(item.error)
+                    yield item
+            else:
+                yield item
         if not self.admitted_images and self.explains_no_images:
-            self._explain_nothing(first_rejection, rejections)
+            self._explain_no_images()
 
     def images(
         self, summarize: Callable[[Image], Summary], request: Request = EVERYTHING
     ) -> Iterator[ReadImage[Summary]]:
         return (item for item in self.read(summarize, request) if isinstance(item, ReadImage))
 
-    def _admit(self, image: ReadImage[object], keeps_errors: bool) -> None:
-        self.admitted_images += image.place.external is None
+    def _is_about_a_companion(self, error: Error) -> bool:
+        if not isinstance(error, UnrecognizedFormat) or error.location is None:
+            return False
+        return error.location.file in self.companions
+
+    def _note_image(self, image: ReadImage[object], keeps_errors: bool) -> None:
+        if self._on_progress:
+            self._on_progress(image.place.location)
+        if image.status == "rejected":
+            self._first_rejection = self._first_rejection or image.errors[0]
+            self._rejections += 1
+            return
+        if not image.place.external:
+            self.admitted_images += 1
         if image.remark:
             self.tell(image.remark, image.place.location)
         for error in image.errors:
             self.fail(error, keeps_errors)
 
-    def _explain_nothing(self, rejection: Error | None, rejections: int) -> None:
+    def _explain_no_images(self) -> None:
+        rejection = self._first_rejection
         if rejection and self._chosen is not None and self.targets is None:
             self.tell("the device would load none of the images; `check` says why")
         elif rejection:
-            plural = "s" * (rejections > 2)
-            others = f" (and {rejections - 1:,} more image{plural})" if rejections > 1 else ""
+            others = f" (and {count(self._rejections - 1, 'more image')})" if self._rejections > 1 else ""
             self.tell(f"{rejection.code}: {rejection}{others}")
         elif self.complete:
             hint = "" if self._scan else "; --scan also searches files of unknown kinds"

@@ -6,7 +6,8 @@ from operator import attrgetter
 from typing import TypeVar
 
 from softgpu.analysis.check.result import DeviceResult
-from softgpu.analysis.kernels.rows import KernelRow, Slot, describe_slot, layout
+from softgpu.analysis.kernels.arguments import Slot, describe_slot, layout
+from softgpu.analysis.kernels.rows import KernelRow
 from softgpu.analysis.lint.findings import Finding
 from softgpu.analysis.report import FileCoverage, PackageContents, Report
 from softgpu.analysis.sizes import Total, sorted_targets

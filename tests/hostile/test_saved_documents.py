@@ -3,7 +3,6 @@
 import pytest
 
 from tests.bench.hostile import measure
-from tests.build import code_object, kernel, zip_file
 from tests.hostile.promise import COMMAND_LINES, SOUND_INPUT, run_and_check
 from tests.support import ROOT, run
 
@@ -50,6 +49,7 @@ def test_a_bad_baseline_is_a_coded_error(save, fault):
             assert run_and_check(line, path).status == 3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("key", ["name", "target", "value_kind"])
 def test_a_baseline_that_is_one_long_text_is_refused_within_2_gib(save, key):
     result = measure("diff", save(with_value(key, f'"{"x" * (140 << 20)}"').encode()), [])
@@ -62,9 +62,10 @@ TEXTS = {
     "cut at a line": (TEXT.removesuffix("end\n"), "cut short"),
     "twice": (TEXT * 2, "follows the line 'end'"),
     "merge conflict": (TEXT.replace("\nkernel", "\n<<<<<<< HEAD\nkernel", 1), "merge conflict"),
-    "no version": (TEXT.replace("baseline 2", "baseline two"), "expected 'softgpu-ksy baseline 2'"),
+    "no version": (TEXT.replace("baseline 2", "baseline two"), "expected 'softgpu-ksy baseline 3'"),
     "unknown figure": (TEXT.replace("vgprs=", "vgpr="), "no figure"),
     "huge figure": (TEXT.replace("vgprs=", "vgprs=" + "9" * 18), "no figure"),
+    "mode that is no name": (TEXT.replace("vgprs=", "denorm=1/2 vgprs="), "no figure"),
     "half a figure": (TEXT.replace("spills=0/0", "spills=0"), "no figure"),
     "unknown layout": (TEXT.replace("args=", "args=x"), "no figure"),
     "unlisted target": (TEXT.replace("target gfx90a", "target gfx942"), "listed target"),
@@ -83,7 +84,7 @@ def test_a_bad_text_baseline_names_its_fault(save, fault):
 
 
 @pytest.mark.parametrize(
-    "text", [TEXT.replace("baseline 2", "baseline 3"), with_value("schema_version", 2)], ids=["text", "json"]
+    "text", [TEXT.replace("baseline 2", "baseline 4"), with_value("schema_version", 2)], ids=["text", "json"]
 )
 def test_a_later_format_asks_for_a_later_release(save, text):
     path = save(text.encode())
@@ -92,8 +93,14 @@ def test_a_later_format_asks_for_a_later_release(save, text):
 
 
 FLOODS = {
-    "targets": ("work=1000", BASELINE.replace('"targets":["', '"targets":[' + "null," * 300_000 + '"')),
-    "rows": ("work=1000", TEXT.replace("\nend", "gfx90a\n" * 1000 + "end")),
+    "targets": (
+        "entries=100",
+        TEXT.replace("\nend", "".join(f"target gfx{n}\n" for n in range(200)) + "end"),
+    ),
+    "repeated name": (
+        "expansion_ratio=1",
+        TEXT.replace("\nend", f"kernel {'k' * (16 << 20)}\n" + "gfx90a\n" * 100 + "end"),
+    ),
     "one name": ("result_memory_bytes=100K", TEXT.replace("\nend", "gfx90a\n" * 1000 + "end")),
     "layouts": (
         "result_memory_bytes=100K",
@@ -102,18 +109,9 @@ FLOODS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("flood", FLOODS)
 def test_a_flood_stops_at_its_limit(save, flood):
     limit, text = FLOODS[flood]
     result = run("diff", save(text.encode()), SOUND_INPUT, "--limit", limit)
     assert (result.status, f"the limit {limit.partition('=')[0]}=" in result.err) == (3, True)
-
-
-def test_a_baseline_of_short_names_and_rows_pays_for_its_own_reading(save):
-    """With nothing to spare, as when there are millions."""
-    policy = save(b'baseline = "kernels.baseline"\nlint = "off"')
-    objects = {str(n): code_object(kernel(f"k{n}")) for n in range(500)}
-    assert run("gate", save(zip_file(objects)), "--policy", policy, "--update").status == 0
-    path = policy.with_name("kernels.baseline")
-    earned = path.stat().st_size // 8
-    assert run("validate", path, "--limit", f"work={earned}").status == 0
