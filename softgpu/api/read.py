@@ -1,6 +1,7 @@
 """`read` and `inspect`: everything about each image."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import TypeVar, Unpack
 
 from softgpu.api.choosing import keep_only
@@ -9,6 +10,7 @@ from softgpu.api.options import Names, Targets, admitted_targets, chosen_names, 
 from softgpu.api.session import Outcome, ReadingOptions, Session, Sources
 from softgpu.model.found import Problem, ReadImage
 from softgpu.model.image import Image
+from softgpu.reading.reopening import ImageLoader
 from softgpu.reading.request import Request
 
 Summary = TypeVar("Summary")
@@ -34,6 +36,7 @@ def read(
 
     `targets` leaves out the images for other processors, and `device` all that the GPU would not load.
     `include` names any of "segments", "symbols" and "relocations", and fills those attributes.
+    `with_data` fills `data`, which `Image.load` needs.
     An image's own errors are in its `errors`. Any other error is raised, unless `on_error` is given:
     then it gets the error and reading goes on.
     """
@@ -50,8 +53,11 @@ def read(
         for item in session.read(_whole, request, keeps_image_errors=False):
             if isinstance(item, ReadImage):
                 _unshare_arguments(item.summary)
-                data = item.data and item.data.read(0, item.data.size, "the image")
-                yield item.summary._replace(data=data) if with_data else item.summary
+                if with_data and item.data:
+                    data = item.data.read(0, item.data.size, "the image")
+                    yield item.summary._replace(data=data, loader=ImageLoader(session.limits))
+                else:
+                    yield item.summary
             elif isinstance(item, Problem):
                 if on_error is None:
                     raise item.error
@@ -71,18 +77,48 @@ def _unshare_arguments(image: Image) -> None:
             kernel.metadata[".args"] = list(map(dict, kernel.metadata[".args"]))
 
 
+def _with_kernel_names(summarize: Callable[[Image], Summary], image: Image) -> tuple[Summary, list[str]]:
+    return summarize(image), [kernel.name for kernel in image.kernels or ()]
+
+
+def _inspect_named(
+    session: Session,
+    request: Request,
+    name: Names,
+    summarize: Callable[[Image], Summary],
+    each: Callable[[Summary], object],
+) -> Outcome:
+    """A damaged image is kept too, since it may hide the kernel. The outcome counts only what was kept."""
+    # Most runs name no kernel, and start sooner without the demangler.
+    from softgpu.api.naming import KernelFinder
+
+    kept = 0
+    with KernelFinder(session, name) as finder:
+        summarize_both = partial(_with_kernel_names, summarize)
+        for item in session.read(summarize_both, request, keeps_image_errors=False):
+            if isinstance(item, ReadImage):
+                summary, names = item.summary
+                if finder.first_match(names, item.place.location) is not None or item.errors:
+                    kept += 1
+                    each(summary)
+    return session.outcome._replace(images=kept)
+
+
 def inspect(
     *sources: Sources,
     summarize: Callable[[Image], Summary],
     each: Callable[[Summary], object],
     target: Targets | None = None,
     device: Targets | None = None,
+    name: Names = (),
     parts: frozenset[str] = frozenset(),
     **options: Unpack[ReadingOptions],
 ) -> Outcome:
     """Gives `each` what `summarize` makes of every image, rejected ones too. Images keep their own errors."""
     session = Session(sources, target, **options)
     keep_only(session, device)
+    if name:
+        return _inspect_named(session, Request(parts=parts), name, summarize, each)
     for item in session.read(summarize, Request(parts=parts), with_rejected=True, keeps_image_errors=False):
         if isinstance(item, ReadImage):
             each(item.summary)

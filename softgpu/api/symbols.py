@@ -8,16 +8,19 @@ from functools import partial
 from typing import Unpack, get_args
 
 from softgpu.analysis.kernels.names import matches
-from softgpu.analysis.kernels.symbols import Selection, SymbolRow, select_symbols
+from softgpu.analysis.kernels.spelling import DESCRIPTOR_SUFFIX
+from softgpu.analysis.kernels.symbols import SymbolQuery, SymbolRow, select_symbols
 from softgpu.api.choosing import keep_only
 from softgpu.api.demangling import Demangling
 from softgpu.api.keywords import checks_keywords
 from softgpu.api.options import Names, Targets, as_tuple, chosen_names, keyword, patterns, split_lists
 from softgpu.api.result import Result
 from softgpu.api.session import ReadingOptions, Session, Sources
-from softgpu.core.errors import UsageError, quoted
-from softgpu.model.loader import SymbolKind
+from softgpu.core.errors import Error, UsageError, quoted
+from softgpu.model.found import ReadImage
+from softgpu.model.loader import SourceFrame, SymbolKind
 from softgpu.reading.request import HEADERS_ONLY, Request
+from softgpu.reading.source_lines import SourceLines
 from softgpu.schemas.records import Record
 from softgpu.schemas.symbols import symbol_record
 
@@ -55,9 +58,9 @@ def _address(option: str, value: Address) -> int:
     return number
 
 
-def _selection(
+def _query(
     kind: Names | None, address: Address | Iterable[Address] | None, base: Address | None
-) -> Selection:
+) -> SymbolQuery:
     kinds = set(KINDS) - {"other"}
     if kind is not None:
         kinds = chosen_names("--kind", patterns("--kind", kind), (*KINDS, "all"))
@@ -74,26 +77,81 @@ def _selection(
     load_base = 0 if base is None else _address("--load-base", base)
     if addresses and min(addresses) < load_base:
         raise UsageError(f"--address {min(addresses):#x} is below --load-base {load_base:#x}")
-    return Selection(frozenset(KINDS if "all" in kinds else kinds), addresses, load_base)
+    return SymbolQuery(
+        kinds=frozenset(KINDS if "all" in kinds else kinds), addresses=addresses, load_base=load_base
+    )
 
 
-def _rows(session: Session, selection: Selection, names: tuple[str, ...]) -> Iterator[SymbolRow]:
-    parts = frozenset({"symbols", "segments"} if selection.addresses else {"symbols"})
-    request = Request(kernels_for=HEADERS_ONLY, parts=parts)
-    with closing(Demangling(session, is_needed=bool(names))) as demangling:
-        for image in session.images(partial(select_symbols, selection), request):
-            if image.place.kind != "code_object" and not image.place.external:
-                session.tell(
-                    f"only code objects have symbols, and this is {image.place.kind}", image.place.location
+class _Lookup:
+    """Completes the rows with what a worker cannot know: demangled names and source lines."""
+
+    def __init__(self, session: Session, query: SymbolQuery, names: tuple[str, ...]) -> None:
+        self._session, self._query, self._names = session, query, names
+        self._demangling = Demangling(session, is_needed=bool(names))
+        self._lines = SourceLines(session.limits)
+        self._has_dwarf = self._lacks_dwarf = False
+
+    def close(self) -> None:
+        self._lines.close()
+        self._demangling.close()
+
+    def rows(self) -> Iterator[SymbolRow]:
+        has_addresses = bool(self._query.addresses)
+        parts = frozenset({"symbols", "segments"} if has_addresses else {"symbols"})
+        request = Request(kernels_for=HEADERS_ONLY, parts=parts, with_data=has_addresses)
+        for image in self._session.images(partial(select_symbols, self._query), request):
+            place = image.place
+            if place.kind != "code_object" and not place.external:
+                self._session.tell(
+                    f"only code objects have symbols, and this is {place.kind}", place.location
                 )
-            # A descriptor shares its kernel's name, which the demangler would show with " (.kd)".
-            stems = [row.name.removesuffix(".kd") for row in image.summary]
-            demangled = demangling.demangle(stems, image.place.location)
-            for row, stem, plain in zip(image.summary, stems, demangled, strict=True):
-                if plain != stem:
-                    row = row._replace(demangled=plain + row.name[len(stem) :])
-                if not names or matches(names, row.name, row.demangled, stem, plain):
-                    yield row
+            rows = self._named(image)
+            yield from self._with_sources(image, list(rows)) if has_addresses else rows
+        if self._lacks_dwarf and not self._has_dwarf:
+            self._session.tell(
+                "source lines need a linked code object that was built with -g or -gline-tables-only"
+            )
+
+    def _named(self, image: ReadImage[list[SymbolRow]]) -> Iterator[SymbolRow]:
+        # A descriptor shares its kernel's name, which the demangler would show with " (.kd)".
+        stems = [row.name.removesuffix(DESCRIPTOR_SUFFIX) for row in image.summary]
+        demangled = self._demangling.demangle(stems, image.place.location)
+        for row, stem, plain in zip(image.summary, stems, demangled, strict=True):
+            if plain != stem:
+                row = row._replace(demangled=plain + row.name[len(stem) :])
+            if not self._names or matches(self._names, *{row.name, row.demangled, stem, plain}):
+                yield row
+
+    def _with_sources(self, image: ReadImage[list[SymbolRow]], rows: list[SymbolRow]) -> Iterator[SymbolRow]:
+        base = self._query.load_base
+        frames = self._frames(
+            image, {row.query - base for row in rows if row.is_code and row.query is not None}
+        )
+        for row in rows:
+            source = frames.get((row.query or 0) - base, [])
+            names = self._demangling.demangle([frame.function or "" for frame in source], row.location)
+            yield row.with_source(
+                frame._replace(function=name or None) for frame, name in zip(source, names, strict=True)
+            )
+
+    def _frames(self, image: ReadImage[object], addresses: set[int]) -> dict[int, list[SourceFrame]]:
+        if not (addresses and image.data):
+            return {}
+        try:
+            frames = self._lines.frames(image.data, addresses)
+        except Error as error:
+            self._session.fail(error.at(image.place.location))
+            return {}
+        self._has_dwarf |= frames is not None
+        self._lacks_dwarf |= frames is None
+        return frames or {}
+
+
+def _no_holder(address: int, load_base: int) -> str:
+    message = f"no symbol holds the address {address:#x}"
+    if address - load_base >= 1 << 32:
+        return f"{message}; an address from a running program needs --load-base"
+    return message
 
 
 @checks_keywords
@@ -109,22 +167,22 @@ def symbols(
     **options: Unpack[ReadingOptions],
 ) -> SymbolsResult:
     """The symbols of each code object, or with `address` the ones that hold those addresses."""
-    selection, names = _selection(kind, address, load_base), patterns("--name", name)
+    query, names = _query(kind, address, load_base), patterns("--name", name)
     session = Session(sources, target, **options)
     keep_only(session, device)
     kept: list[SymbolRow] = []
     count, answered = 0, set()
-    for row in _rows(session, selection, names):
-        count += 1
-        answered.add(row.query)
-        (each or kept.append)(row)
-    unmatched = tuple(query for query in selection.addresses if query not in answered)
+    with closing(_Lookup(session, query, names)) as lookup:
+        for row in lookup.rows():
+            count += 1
+            answered.add(row.query)
+            (each or kept.append)(row)
+    unmatched = tuple(address for address in query.addresses if address not in answered)
     if session.admitted_images:
-        for query in unmatched:
-            hint = "; an address from a running program needs --load-base" * (
-                query - selection.load_base >= 1 << 32
-            )
-            session.tell(f"no symbol holds the address {query:#x}{hint}")
+        for missing in unmatched:
+            session.tell(_no_holder(missing, query.load_base))
         if not count and not unmatched:
             session.tell("no symbol matches" if names or as_tuple(kind) else "the images have no symbols")
-    return SymbolsResult(session.outcome, tuple(kept), count, unmatched)
+    return SymbolsResult(
+        outcome=session.outcome, symbols=tuple(kept), count=count, unmatched_addresses=unmatched
+    )

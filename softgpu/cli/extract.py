@@ -5,11 +5,15 @@ import sys
 
 from softgpu.api.extract import extract
 from softgpu.cli.console import Console
-from softgpu.cli.options import Parser, exit_status
+from softgpu.cli.options import Parser, exit_status, positive
 from softgpu.core.errors import UsageError
 from softgpu.render.text import say
 
-EXAMPLES = ("extract package.whl -o out --target gfx1201", "extract libfoo.so -o out --bundles")
+EXAMPLES = (
+    "extract package.whl -o out --target gfx1201",
+    "extract libfoo.so -o out --bundles",
+    "extract libfoo.so --device MI300X --name gemm -o - | llvm-objdump -d -",
+)
 
 
 def add_options(parser: Parser) -> None:
@@ -23,6 +27,14 @@ def add_options(parser: Parser) -> None:
     )
     parser.add_target_filter()
     parser.add_devices()
+    parser.add_argument(
+        "--name",
+        action="append",
+        default=[],
+        metavar="PATTERN",
+        help="only the images that have such a kernel",
+    )
+    parser.add_argument("--pick", type=positive, metavar="N", help="only the Nth of the images that remain")
     parser.add_argument("--bundles", action="store_true", help="write decompressed bundles instead of images")
     parser.add_argument("--force", action="store_true", help="overwrite files that exist")
     parser.add_format("text", "json")
@@ -41,6 +53,8 @@ def run(options: argparse.Namespace) -> int:
             output=sys.stdout.buffer if is_stream else options.output,
             target=options.target,
             device=options.device,
+            name=options.name,
+            pick=options.pick,
             bundles=options.bundles,
             force=options.force,
             each=(lambda file: say(file.path)) if lists_files else None,

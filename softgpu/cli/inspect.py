@@ -20,6 +20,7 @@ EXAMPLES = (
     "file.hsaco --target any --format text",
     "libfoo.so --target gfx942 --target gfx90a:xnack-",
     "libfoo.so --device MI300X --include segments,registers",
+    "libfoo.so --name gemm --format text",
     "package.whl --target any --format jsonl",
 )
 
@@ -28,6 +29,13 @@ def add_options(parser: Parser) -> None:
     parser.add_inputs()
     parser.add_target_filter(f"admit this target, or `any`; repeat it for more (default: {DEFAULT_TARGET})")
     parser.add_devices("admit the code that this GPU would load")
+    parser.add_argument(
+        "--name",
+        action="append",
+        default=[],
+        metavar="PATTERN",
+        help="only the images, of any target, that have such a kernel",
+    )
     parser.add_argument(
         "--include", action="append", default=[], metavar="PART", help=f"{', '.join(PARTS)} or all"
     )
@@ -49,8 +57,9 @@ def _read(
             options.inputs,
             summarize=render,
             each=write_and_free,
-            target=options.target or (None if options.device else DEFAULT_TARGET),
+            target=options.target or (None if options.device or options.name else DEFAULT_TARGET),
             device=options.device,
+            name=options.name,
             parts=parts,
             **console.reading,
         )

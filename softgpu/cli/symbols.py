@@ -23,7 +23,7 @@ def add_options(parser: Parser) -> None:
     )
     parser.add_argument("--kind", action="append", help=f"{', '.join(KINDS)} or all (default: all but other)")
     parser.add_argument(
-        "--address", action="append", help="show the symbol that holds it; repeat it for more"
+        "--address", action="append", help="show its symbol and source line; repeat it for more"
     )
     parser.add_argument("--load-base", metavar="ADDRESS", help="where the code object was loaded")
     parser.add_format("text", "json")

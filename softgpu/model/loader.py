@@ -63,3 +63,11 @@ class Relocation(NamedTuple):
     type_name: str | None
     symbol: str | None
     addend: int | None
+
+
+class SourceFrame(NamedTuple):
+    """A place in the source. Line 0 is the compiler's word for code that belongs to no one line."""
+
+    function: str | None
+    file: str | None
+    line: int | None

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from softgpu.model.argument import Argument
 from softgpu.model.descriptor import Descriptor
-from softgpu.target.processors import GFX11, GFX12, GFX90A, Processor
+from softgpu.target.processors import GFX11, GFX12, GFX90A, GFX125, Processor
 
 # In the order in which the command processor fills them, with their sizes in SGPRs.
 _USER_SGPRS = {
@@ -44,11 +44,16 @@ class InitialRegister(NamedTuple):
         return f"{self.file}{last}" if self.count == 1 else f"{self.file}[{self.first}:{last}]"
 
 
-_ARCHITECTED_IDS = {
-    "x": InitialRegister("workgroup_id_x", "ttmp", 9),
-    "y": InitialRegister("workgroup_id_y", "ttmp", 7, bits=(0, 15)),
-    "z": InitialRegister("workgroup_id_z", "ttmp", 7, bits=(16, 31)),
-}
+# The fields of ttmp6 on a GPU with clusters, 4 bits each from bit 0 on.
+_CLUSTER_FIELDS = (
+    "cluster_workgroup_id_x",
+    "cluster_workgroup_id_y",
+    "cluster_workgroup_id_z",
+    "cluster_workgroup_max_id_x",
+    "cluster_workgroup_max_id_y",
+    "cluster_workgroup_max_id_z",
+    "cluster_workgroup_max_flat_id",
+)
 
 
 def initial_registers(
@@ -108,4 +113,17 @@ def _system_sgprs(descriptor: Descriptor, gpu: Processor) -> Iterator[InitialReg
     for number, name in enumerate(names, rsrc2["user_sgpr_count"]):
         yield InitialRegister(name, "s", number)
     if has_architected_ids:
-        yield from (_ARCHITECTED_IDS[axis] for axis in axes)
+        yield from _trap_temporaries(axes, gpu)
+
+
+def _trap_temporaries(axes: list[str], gpu: Processor) -> Iterator[InitialRegister]:
+    if "x" in axes:
+        yield InitialRegister("workgroup_id_x", "ttmp", 9)
+    if "y" in axes:
+        # Without Z, LLVM's code takes the whole register for Y.
+        yield InitialRegister("workgroup_id_y", "ttmp", 7, bits=(0, 15) if "z" in axes else None)
+    if "z" in axes:
+        yield InitialRegister("workgroup_id_z", "ttmp", 7, bits=(16, 31))
+    if gpu.generation == GFX125:
+        for index, name in enumerate(_CLUSTER_FIELDS):
+            yield InitialRegister(name, "ttmp", 6, bits=(4 * index, 4 * index + 3))

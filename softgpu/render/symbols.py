@@ -28,6 +28,9 @@ class TextWriter:
         if row.query is not None:
             role = f"{row.kind}; {_NEAREST}" if row.nearest else row.kind
             say(f"  {row.query:#x}: {row.demangled} + {row.offset:#x} ({role})")
+            for depth, frame in enumerate(row.source or ()):
+                relation = "inlined into" if depth else "in"
+                say(f"    {relation} {frame.function or '??'} at {frame.file or '??'}:{frame.line or 0}")
             return
         if is_new_image:
             say(_LINE.format("ADDRESS", "SIZE", "KIND", "BIND", "NAME"), "bold")

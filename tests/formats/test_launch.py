@@ -82,8 +82,9 @@ def used(assembly):
     return found
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("preload", [False, True], ids=["plain", "preload"])
-@pytest.mark.parametrize(("unused", "axes"), [("", "xyz"), (UNUSED, "xyz"), (UNUSED, "xz")])
+@pytest.mark.parametrize(("unused", "axes"), [("", "xyz"), (UNUSED, "xyz"), (UNUSED, "xz"), (UNUSED, "xy")])
 @pytest.mark.parametrize("gpu", ["gfx906", "gfx90a", "gfx942", "gfx1030", "gfx1100", "gfx1201"])
 def test_the_registers_are_those_that_llvm_assigns(gpu, unused, axes, preload):
     def compiled(*options, **keys):
@@ -110,6 +111,31 @@ def test_the_registers_are_those_that_llvm_assigns(gpu, unused, axes, preload):
         assert (entry.register, entry.bits) == in_code[str(entry.argument)]
     if preloaded and unused:
         assert len(preloaded) == len(ARGUMENT_TYPES)
+
+
+@pytest.mark.slow
+def test_the_fields_of_a_cluster_are_where_llvm_reads_them():
+    fields = [f"{kind}.{axis}" for kind in ("id", "max.id") for axis in "xyz"] + ["max.flat.id"]
+    text = "".join(
+        f"define amdgpu_kernel void @k{number}() {{\n"
+        f"%value = call i32 @llvm.amdgcn.cluster.workgroup.{field}()\n"
+        'call void asm sideeffect "", "s"(i32 %value)\n ret void }\n'
+        for number, field in enumerate(fields)
+    )
+    command = ["llc", "-mtriple=amdgcn-amd-amdhsa", "-mcpu=gfx1250"]
+    expected = []
+    # The operand of s_bfe has the width in its upper half, and the lowest bit in its lower.
+    for mask, operand in re.findall(
+        r"s_(?:(and)_b32|bfe_u32) s0, ttmp6, (\w+)", oracle.run(*command, input=text)
+    ):
+        width, lowest = (int(operand).bit_length(), 0) if mask else divmod(int(operand, 16), 1 << 16)
+        expected.append((lowest, lowest + width - 1))
+    kernel = next(read(oracle.run(*command, "-filetype=obj", input=text.encode(), text=False))).kernels[0]
+    ours = {entry.name: entry.bits for entry in kernel.initial_registers if entry.register == "ttmp6"}
+    assert ours == {
+        "cluster_workgroup_" + field.replace(".", "_"): bits
+        for field, bits in zip(fields, expected, strict=True)
+    }
 
 
 def test_an_unknown_processor_has_no_register_map():
@@ -151,6 +177,7 @@ HIDDEN = struct.Struct("<3I3H3H16x3QH")
         (LAUNCH | {"hidden": {"hidden_global_offset_y": 7}}, (1, 1, 1, 1, 1, 1, 0, 0, 0, 0, 7, 0, 3)),
     ],
 )
+@pytest.mark.slow
 def test_arguments_are_packed_as_c_lays_them_out(kernel, launch, hidden):
     expected = (EXPLICIT + HIDDEN.pack(*hidden)).ljust(len(EXPLICIT) + 256, b"\0")
     assert kernel.pack_args(*VALUES, **launch) == expected
@@ -179,11 +206,20 @@ def replaced(index, value):
         (VALUES, LAUNCH | {"hidden": {"hostcall": 1}}, "has no hidden argument 'hostcall'"),
     ],
 )
+@pytest.mark.slow
 def test_what_does_not_fit_raises_and_is_named(kernel, values, keywords, message):
     with pytest.raises(ValueError, match=message):
         kernel.pack_args(*values, **keywords)
 
 
+def test_a_required_block_is_the_only_one():
+    (kernel,) = next(read(build.code_object(build.kernel(reqd_workgroup_size=[16, 4, 1])))).kernels
+    assert kernel.pack_args(grid=1, block=(16, 4)) == bytes(kernel.kernarg_segment_size)
+    with pytest.raises(ValueError, match=r"requires \(16, 4, 1\)"):
+        kernel.pack_args(grid=1, block=64)
+
+
+@pytest.mark.slow
 def test_text_is_no_argument(kernel):
     with pytest.raises(TypeError, match=r"argument 1 .* not str"):
         kernel.pack_args(*replaced(1, "a"), **LAUNCH)
@@ -202,6 +238,7 @@ def test_a_layout_that_cannot_be_is_refused(keys):
         next(read(data)).kernels[0].pack_args(1)
 
 
+@pytest.mark.slow
 def test_the_example_program(monkeypatch, capsys):
     path = ROOT / "docs/examples/launch_state.py"
     monkeypatch.setattr(
@@ -212,7 +249,7 @@ def test_the_example_program(monkeypatch, capsys):
     (symbol,) = (
         s for s in oracle.read_tables([FIXTURES["v6_gfx1201.hsaco"]])[0]["symbols"] if s[0] == "scale"
     )
-    assert f"entry: {symbol[1]:#x}" in out
+    assert f"entry: {0x7F00_0000_0000 + symbol[1]:#x}" in out
     assert re.search(r"s\[0:1\] +kernarg_segment_ptr", out)
     assert struct.pack("<Qf", 0x1000, 2.0).hex(" ", -4) in out
     assert len(path.read_text().splitlines()) <= 40

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from softgpu.core.errors import Location
 from softgpu.model.image import RELOCATABLE, Image
-from softgpu.model.loader import NamedSymbol, Segment, SymbolKind
+from softgpu.model.loader import NamedSymbol, Segment, SourceFrame, SymbolKind
 
 _PT_LOAD = 1
 _SPECIAL_SECTIONS = range(0xFF00, 0x10000)
@@ -13,7 +13,7 @@ _PREFERENCE = ("kernel", "descriptor", "function", "variable", "other")
 
 
 class SymbolRow(NamedTuple):
-    """A symbol, with the keys of `symbols --format json` as attributes. The last three answer an address."""
+    """A symbol, with the keys of `symbols --format json` as attributes. The last four answer an address."""
 
     name: str
     demangled: str
@@ -27,9 +27,23 @@ class SymbolRow(NamedTuple):
     query: int | None = None
     offset: int | None = None
     nearest: bool | None = None
+    # The innermost inlined frame first. It is empty where no DWARF covers the address.
+    source: tuple[SourceFrame, ...] | None = None
+
+    @property
+    def is_code(self) -> bool:
+        """A label in hand-written code has no type, and so is of the kind `other`."""
+        return self.kind in ("kernel", "function", "other")
+
+    def with_source(self, frames: Iterable[SourceFrame]) -> "SymbolRow":
+        """The outermost frame is the symbol itself, which assembly names in no DWARF."""
+        source = list(frames)
+        if source and self.kind != "other":
+            source[-1] = source[-1]._replace(function=self.demangled)
+        return self._replace(source=tuple(source))
 
 
-class Selection(NamedTuple):
+class SymbolQuery(NamedTuple):
     """`addresses` are as the user has them, before `load_base` is taken off."""
 
     kinds: frozenset[str]
@@ -37,23 +51,31 @@ class Selection(NamedTuple):
     load_base: int = 0
 
 
-def select_symbols(selection: Selection, image: Image) -> list[SymbolRow]:
+def select_symbols(query: SymbolQuery, image: Image) -> list[SymbolRow]:
     """Runs in the workers, so the names are not yet demangled."""
     target = image.target.id if image.target else None
-    symbols = [symbol for symbol in image.symbols or () if symbol.kind in selection.kinds]
+    symbols = [symbol for symbol in image.symbols or () if symbol.kind in query.kinds]
 
     def row(symbol: NamedSymbol) -> SymbolRow:
-        name, address = symbol.name, symbol.address if symbol.section_index else None
-        place = (target, image.location, symbol.binding, symbol.section)
-        return SymbolRow(name, name, symbol.kind, address, symbol.size, *place)
+        return SymbolRow(
+            name=symbol.name,
+            demangled=symbol.name,
+            kind=symbol.kind,
+            address=symbol.address if symbol.section_index else None,
+            size=symbol.size,
+            target=target,
+            location=image.location,
+            binding=symbol.binding,
+            section=symbol.section,
+        )
 
-    if not selection.addresses:
+    if not query.addresses:
         return list(map(row, symbols))
-    addresses = sorted(query - selection.load_base for query in selection.addresses)
+    addresses = sorted(address - query.load_base for address in query.addresses)
     loads = [segment for segment in image.segments or () if segment.type == _PT_LOAD]
     return [
         row(symbol)._replace(
-            query=address + selection.load_base, offset=address - symbol.address, nearest=not symbol.size
+            query=address + query.load_base, offset=address - symbol.address, nearest=not symbol.size
         )
         for space in _address_spaces(image, symbols)
         for address, symbol in _holders(space, addresses, loads)
