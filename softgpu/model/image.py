@@ -38,6 +38,8 @@ class _Kernel(NamedTuple):
     descriptor_symbol: Symbol | None
     function_symbol: Symbol | None
     processor: str | None = None
+    # Where `code_size` is None: the bytes up to the next function, or to the end of the section.
+    estimated_code_size: int | None = None
 
 
 class Kernel(_Kernel):

@@ -9,7 +9,7 @@ from softgpu.formats.elf import Elf
 
 
 def open_elf(region: Region, limits: Limits) -> Elf:
-    return Elf(region, Meter(limits, limits.work_for(region.size)))
+    return Elf(region, Meter(limits, region.size))
 
 
 class ImageLoader(NamedTuple):

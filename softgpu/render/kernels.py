@@ -9,8 +9,9 @@ import orjson
 from softgpu.analysis.kernels.rows import KernelRow
 from softgpu.analysis.kernels.templates import Template
 from softgpu.api.kernels import KernelsResult
+from softgpu.render.csv_cells import text_cell
 from softgpu.render.document import LARGE_BYTES, StreamedDocument, encode
-from softgpu.render.text import MISSING, print_table, printable
+from softgpu.render.text import MISSING, print_table
 from softgpu.schemas import checker
 from softgpu.schemas.kernels import KERNEL_KEYS, argument_records, row_record
 
@@ -44,9 +45,7 @@ class TemplateWriter:
 def _csv_cell(value: object) -> object:
     if value is None or isinstance(value, int):
         return str(value).lower() if isinstance(value, bool) else value
-    text = " ".join(map(str, value)) if isinstance(value, list) else printable(str(value))
-    # A spreadsheet takes a cell that starts like this for a formula.
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+    return text_cell(" ".join(map(str, value)) if isinstance(value, list) else str(value))
 
 
 class CsvWriter:

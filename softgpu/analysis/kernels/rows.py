@@ -188,6 +188,7 @@ def _row(image: Image, kernel: Kernel, arguments: ArgumentList | None) -> Kernel
         float_mode=_float_mode(descriptor) if descriptor else None,
         estimated_agpr_count=_agprs_beyond_accum_offset(kernel),
         code_size=kernel.code_size,
+        estimated_code_size=kernel.estimated_code_size,
         needs_hostcall=None if arguments is None else arguments.needs_hostcall,
         argument_list=arguments,
         figures=resources,
