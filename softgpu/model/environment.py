@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from softgpu.core.brief import brief_repr
 from softgpu.model.rocm import Release
 
 
@@ -21,6 +22,9 @@ class PythonEnvironment(NamedTuple):
     hidden: tuple[str, ...]
     # The program to put before `-m pip`, if it is there.
     python: str | None
+
+    def __repr__(self) -> str:
+        return brief_repr(self)
 
 
 class RocmInstallation(NamedTuple):

@@ -13,8 +13,9 @@ from typing import NamedTuple
 
 from softgpu.model.environment import PythonEnvironment
 from softgpu.model.rocm import HIP_RUNTIME, LIBRARIES, Release, library_name, parse_release
-from softgpu.reading.import_path import ImportPath, stated_path
+from softgpu.reading.import_path import stated_path
 from softgpu.reading.python_modules import PythonModules
+from softgpu.reading.python_sites import Python, import_path_of, is_conda, is_embedded, is_venv
 from softgpu.reading.rooted import entries, small_text
 
 _LOCAL_ENVIRONMENTS = (".venv", "venv", "python_embeded")
@@ -24,32 +25,22 @@ _SCRIPT = re.compile(
     r"#!\s?(?:/bin/sh\n'''exec' [\"']?)?"
     r"(?:\S*/env (?:-S )?|(?P<folder>/.*/)|(?P<beside>\$\(dirname .*/'))(?P<name>python[0-9.t]*)(?![\w/-])"
 )
-_PYTHON_FOLDER = re.compile(r"python(3\.([0-9]+)t?)")
 _PYTHON_IN_PREFIX = ("bin/python", "bin/python3", "Scripts/python.exe", "python.exe")
 # Not all of the prefix: conda's base also holds the other environments, and a cache of packages.
 _CONDA_FOLDERS = ("conda-meta", "bin", "lib", "Lib", "Library")
-_WINDOWS_SITE = "Lib/site-packages"
-_DEBIAN_SITE = "lib/python3/dist-packages"
-
-
-class _Python(NamedTuple):
-    """An installation or a virtual environment. `program` is its interpreter, where one was named."""
-
-    prefix: Path
-    program: Path | None = None
 
 
 def candidate_environments(root: Path, variables: Mapping[str, str]) -> Iterator[PythonEnvironment]:
     """The environments that a user who names none may mean, the likeliest first."""
     if active := variables.get("VIRTUAL_ENV"):
-        yield _environment(_Python(prefix=Path(active)), "VIRTUAL_ENV", root, variables)
+        yield _environment(Python(prefix=Path(active)), "VIRTUAL_ENV", root, variables)
         return
     seen = set()
     for python, origin in _candidates(variables):
         if os.path.isdir(python.prefix) and os.path.realpath(python.prefix) not in seen:
             seen.add(os.path.realpath(python.prefix))
             environment = _environment(python, origin, root, variables)
-            if environment.import_path or _is_conda(python.prefix) or origin == "CONDA_PREFIX":
+            if environment.import_path or python.is_said_to_be_conda:
                 yield environment
 
 
@@ -57,8 +48,8 @@ def named_environment(path: str, root: Path, variables: Mapping[str, str]) -> Py
     """The environment that a folder is, or that a Python or a script runs in. None for any other path."""
     if os.path.isdir(path):
         folder = Path(path)
-        is_environment = _is_venv(folder) or _is_conda(folder) or _is_embedded(folder)
-        return _environment(_Python(prefix=folder), "named", root, variables) if is_environment else None
+        is_environment = is_venv(folder) or is_conda(folder) or is_embedded(folder)
+        return _environment(Python(prefix=folder), "named", root, variables) if is_environment else None
     file = path if os.path.lexists(path) else find_program(path, variables)
     program = _interpreter(Path(file), root, variables) if file else None
     if program is None:
@@ -95,13 +86,13 @@ def _interpreter(file: Path, root: Path, variables: Mapping[str, str]) -> Path |
     return Path(found) if found else None
 
 
-def _candidates(variables: Mapping[str, str]) -> Iterator[tuple[_Python, str]]:
+def _candidates(variables: Mapping[str, str]) -> Iterator[tuple[Python, str]]:
     for name in _LOCAL_ENVIRONMENTS:
-        yield _Python(prefix=Path(name)), "in the current folder"
+        yield Python(prefix=Path(name)), "in the current folder"
     if not _is_for_tools(Path(sys.prefix)):
-        yield _Python(prefix=Path(sys.prefix), program=Path(sys.executable)), "this tool's own Python"
+        yield Python(prefix=Path(sys.prefix), program=Path(sys.executable)), "this tool's own Python"
     if conda := variables.get("CONDA_PREFIX"):
-        yield _Python(prefix=Path(conda)), "CONDA_PREFIX"
+        yield Python(prefix=Path(conda), is_said_to_be_conda=True), "CONDA_PREFIX"
     for name in ("python", "python3"):
         for program in _programs(name, variables):
             python = _python_of(Path(program), variables)
@@ -117,28 +108,15 @@ def _is_for_tools(prefix: Path) -> bool:
     return has_receipt or bool(re.fullmatch(r"pipx|(?:archive|environments)-v[0-9]+", prefix.parent.name))
 
 
-def _is_venv(prefix: Path) -> bool:
-    return os.path.isfile(prefix / "pyvenv.cfg")
-
-
-def _is_conda(prefix: Path) -> bool:
-    return os.path.isdir(prefix / "conda-meta")
-
-
-def _is_embedded(prefix: Path) -> bool:
-    """Windows' embeddable Python, which ignores the variables and the user's packages."""
-    return prefix.name == "python_embeded" or any(path.suffix == "._pth" for path in entries(prefix))
-
-
-def _python_of(program: Path, variables: Mapping[str, str]) -> _Python:
+def _python_of(program: Path, variables: Mapping[str, str]) -> Python:
     """A venv's interpreter is a link to its base's, so the link's own place is looked at first."""
     for folder in (program.parent, Path(os.path.normpath(program.parent / os.pardir))):
-        if _is_venv(folder):
-            return _Python(prefix=folder, program=program)
+        if is_venv(folder):
+            return Python(prefix=folder, program=program)
     if program.parent.name == "shims":
-        return _Python(prefix=_pyenv_prefix(program.parent.parent, variables), program=program)
+        return Python(prefix=_pyenv_prefix(program.parent.parent, variables), program=program)
     folder = Path(os.path.realpath(program)).parent
-    return _Python(prefix=folder.parent if folder.name == "bin" else folder, program=program)
+    return Python(prefix=folder.parent if folder.name == "bin" else folder, program=program)
 
 
 def _pyenv_prefix(pyenv: Path, variables: Mapping[str, str]) -> Path:
@@ -152,82 +130,11 @@ def _pyenv_prefix(pyenv: Path, variables: Mapping[str, str]) -> Path:
     return max(installed, key=lambda path: (len(path.name), path.name), default=Path("/usr"))
 
 
-def _venv_settings(prefix: Path) -> dict[str, str]:
-    lines = (line.partition("=") for line in small_text(prefix / "pyvenv.cfg").splitlines())
-    return {key.strip().lower(): value.strip() for key, _, value in lines}
-
-
-def _version(python: _Python, settings: Mapping[str, str]) -> str:
-    """As in `lib/python3.12`. An upgrade leaves the older version's folder behind."""
-    folders = filter(None, (_PYTHON_FOLDER.fullmatch(path.name) for path in entries(python.prefix / "lib")))
-    present = [found[1] for found in sorted(folders, key=lambda found: int(found[2]), reverse=True)]
-    hints = [settings.get("version", ""), settings.get("version_info", "")]
-    if python.program:
-        hints.append(os.path.basename(os.path.realpath(python.program)))
-    # Windows has no such folder, but a python312.dll.
-    hints += [path.name.replace("python3", "3.") for path in entries(python.prefix) if path.suffix == ".dll"]
-    stated = [found[0] for hint in hints if (found := re.search(r"3\.[0-9]+t?", hint))]
-    usable = [version for version in stated if version in present]
-    return next(iter(usable or present or stated), "3")
-
-
-def _site_folders(prefix: Path, version: str) -> list[Path]:
-    """Debian and Fedora each change `site` for their own Python, to search /usr/local first."""
-    if os.path.isdir(prefix / _DEBIAN_SITE):
-        local, shared = (f"{lib}/python{version}/dist-packages" for lib in ("local/lib", "lib"))
-        return [prefix / local, prefix / _DEBIAN_SITE, prefix / shared]
-    libraries = ("local/lib64", "local/lib", "lib64", "lib")
-    if os.path.realpath(prefix / "lib64") == os.path.realpath(prefix / "lib"):
-        libraries = ("local/lib64", "local/lib", "lib", "lib64")
-    return [*(prefix / lib / f"python{version}/site-packages" for lib in libraries), prefix / _WINDOWS_SITE]
-
-
-def _user_site(version: str, variables: Mapping[str, str]) -> list[Path]:
-    if variables.get("PYTHONNOUSERSITE", "") not in ("", "0"):
-        return []
-    base = variables.get("PYTHONUSERBASE")
-    if sys.platform == "win32":
-        base = base or os.path.join(variables.get("APPDATA", ""), "Python")
-        return [Path(base, f"Python{version.replace('.', '')}", "site-packages")]
-    base = base or os.path.join(variables.get("HOME") or os.path.expanduser("~"), ".local")
-    return [Path(base, f"lib/python{version}/site-packages")]
-
-
-def _sites(python: _Python, root: Path, variables: Mapping[str, str]) -> list[Path]:
-    """The folders that `site` adds, in its order."""
-    settings = _venv_settings(python.prefix)
-    version = _version(python, settings)
-    own, user = _site_folders(python.prefix, version), _user_site(version, variables)
-    if _is_embedded(python.prefix):
-        return own
-    if not _is_venv(python.prefix):
-        return [*user, *own]
-    if settings.get("include-system-site-packages", "true").lower() != "true" or "home" not in settings:
-        return own
-    home = stated_path(settings["home"], Path(), root)
-    if os.path.islink(home):
-        # /bin is a link to /usr/bin on most systems.
-        home = Path(os.path.realpath(home))
-    return [*own, *user, *_site_folders(home.parent if home.name == "bin" else home, version)]
-
-
-def _import_path(python: _Python, root: Path, variables: Mapping[str, str]) -> ImportPath:
-    import_path = ImportPath(root)
-    if not os.path.isdir(python.prefix):
-        return import_path
-    if not _is_embedded(python.prefix):
-        for folder in filter(None, variables.get("PYTHONPATH", "").split(os.pathsep)):
-            import_path.add_folder(Path(folder))
-    for site_folder in _sites(python, root, variables):
-        import_path.add_site(site_folder)
-    return import_path
-
-
-def _environment(python: _Python, origin: str, root: Path, variables: Mapping[str, str]) -> PythonEnvironment:
-    import_path = _import_path(python, root, variables)
+def _environment(python: Python, origin: str, root: Path, variables: Mapping[str, str]) -> PythonEnvironment:
+    import_path = import_path_of(python, root, variables)
     modules = PythonModules(import_path)
     beside = []
-    if _is_conda(python.prefix) or origin == "CONDA_PREFIX":
+    if python.is_said_to_be_conda or is_conda(python.prefix):
         beside = [path for path in entries(python.prefix) if path.name in _CONDA_FOLDERS]
     programs = filter(os.path.isfile, (python.prefix / name for name in _PYTHON_IN_PREFIX))
     program = python.program or next(programs, None)
