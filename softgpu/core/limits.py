@@ -132,12 +132,6 @@ class Meter:
         """Members, streams, kernels or errors, each of which may be printed with these names."""
         self.charge(count * (_STEPS_PER_RESULT + name_bytes // _BYTES_PER_STEP))
 
-    def charge_results(self, count: int) -> None:  # TRANSITION
-        self.count_results(count)
-
-    def hold_text(self, text: str) -> None:  # TRANSITION
-        self.count_text(text_bytes(text))
-
 
 class Budget(Meter):
     """What the walk of one input file may cost, across all of its nesting. Its images have their own."""

@@ -91,7 +91,7 @@ class Examiner:
             self.budget.limits.check("depth", len(location.path) + layers, "the nesting, at least,")
             data = expand(codec, data, self.budget)
             head = _head(data)
-        identity: Identity = registry.forward_container(head)
+        identity: Identity = registry.forward_container(head, file_name(location))
         if identity is None and self._needs_random_access(head):
             data = data if isinstance(data, Region) else data.spool(depth)
             identity = registry.identify(data)
@@ -105,7 +105,7 @@ class Examiner:
         if is_known_to_matter or self._is_wanted_whole(location, stream):
             return "keep"
         head = _head(stream)
-        if registry.forward_container(head):
+        if registry.forward_container(head, file_name(location)):
             return "stream"
         if codec_of(head) or self._needs_random_access(head):
             return "keep"

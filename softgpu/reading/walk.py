@@ -290,7 +290,7 @@ class _FileWalk:
             why = registry.why_unrecognized(Region(content.head, 0, len(content.head), None))
             raise UnrecognizedFormat(f"once expanded, {why}" if content.is_compressed else why)
         yield from self._wanted_file(location, content)
-        if not is_named and is_file(location) and (reason := _why_suspect(file_name(location))):
+        if not is_named and is_file(location) and (reason := registry.why_suspect(file_name(location))):
             if content.is_compressed:
                 # Damage near the start hides what it is, and only the checksum at the end tells of that.
                 ByteStream.of(content.data).drain()
@@ -402,7 +402,11 @@ class _FileWalk:
         """What a container tells, as against the bytes that it holds."""
         if isinstance(item, Remark):
             yield Notice(position.location, item.message)
-        elif reason := item.reason if isinstance(item, Skip) else self._exclusion(position, item.step):
+        elif isinstance(item, Skip):
+            # The format has left a part unread on purpose, so the file is not searched either.
+            self.found_nothing = False
+            yield Skipped(position.below(item.step), item.reason)
+        elif reason := self._exclusion(position, item.step):
             yield Skipped(position.below(item.step), reason)
         elif isinstance(item, Link):
             yield from self._link(position.below(item.step))
@@ -418,10 +422,6 @@ class _FileWalk:
                 external=external,
                 is_repeat=position.is_repeat,
             )
-
-
-def _why_suspect(name: str) -> str | None:  # TRANSITION
-    return None
 
 
 def _is_compressed(item: Item) -> bool:
