@@ -26,6 +26,8 @@ class Hardware:
     lds_granule: int
     # HIP rounds with a bit mask, which is right only for a power of two.
     rounds_by_mask: bool = False
+    # HIP takes the metadata's VGPRs, and the hardware grants what the descriptor asks for.
+    ignores_padding: bool = False
 
 
 CDNA = Hardware(simds=4, max_waves=8, vgprs=512, vgpr_granule=8, lds=65536, lds_granule=512)
@@ -36,19 +38,19 @@ RDNA2 = replace(RDNA3, vgprs=1024, vgpr_granule=16)
 
 
 def as_hip_sees(hardware, release):
-    seen = replace(hardware, lds=65536, lds_granule=1, rounds_by_mask=True)
+    seen = replace(hardware, lds=65536, lds_granule=1, rounds_by_mask=True, ignores_padding=True)
     if hardware == GCN:
         return replace(seen, max_waves=8)
-    if hardware == RDNA2:
+    if hardware == RDNA2 and release >= (7, 0):
         seen = replace(seen, vgpr_granule=8)
-    if hardware in (RDNA2, RDNA3) and release < (7, 0):
+    if hardware in (RDNA2, RDNA3) and release < (6, 4):
         seen = replace(seen, simds=2)
     return seen
 
 
 def blocks(hardware, row, block_size):
     granule = hardware.vgpr_granule
-    padded = row.vgpr_count + granule - 1
+    padded = (row.vgpr_count if hardware.ignores_padding else row.vgprs_allocated) + granule - 1
     vgprs = padded & ~(granule - 1) if hardware.rounds_by_mask else padded // granule * granule
     waves = min(hardware.max_waves, hardware.vgprs // vgprs) * hardware.simds
     waves_per_block = block_size // row.wavefront_size
