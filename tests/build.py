@@ -19,6 +19,7 @@ HIP = "hipv4-amdgcn-amd-amdhsa--"
 GFX1201, GFX1250, GFX942, GFX90A, GFX906 = 0x4E, 0x549, 0x54C, 0x53F, 0x52F
 PROGBITS, SYMTAB, STRTAB, RELA, NOTE, NOBITS, DYNSYM = 1, 2, 3, 4, 7, 8, 11
 OBJECT, FUNCTION = 1, 2
+LOAD = 1
 TEXT_ADDRESS, RODATA_ADDRESS = 0x1000_0000, 0x1000
 
 
@@ -44,14 +45,20 @@ class Section:
     flags: int = 0
     offset: int | None = None  # These two override the true place.
     size: int | None = None
+    is_segment: bool = False  # A PT_LOAD of its own maps it.
 
 
 def elf(sections, *, machine=224, os_abi=64, abi_version=4, flags=GFX1201, file_type=3, order="<"):
-    """An ELF64 whose sections are numbered from 1; with None, only a header."""
+    """An ELF64 whose sections are numbered from 1; with None, only a header.
 
-    def header(table_offset, count, names_index):
+    The program headers follow the sections' bytes, and the section table comes last.
+    """
+
+    def header(table_offset, count, names_index, segments_offset=0, segment_count=0):
         ident = b"\x7fELF" + bytes([2, 1 if order == "<" else 2, 1, os_abi, abi_version]) + bytes(7)
-        fields = (file_type, machine, 1, 0, 0, table_offset, flags, 64, 0, 0, 64, count, names_index)
+        segments = (56, segment_count) if segment_count else (0, 0)
+        places = (segments_offset if segment_count else 0, table_offset)
+        fields = (file_type, machine, 1, 0, *places, flags, 64, *segments, 64, count, names_index)
         return ident + struct.pack(order + "HHIQQQIHHHHHH", *fields)
 
     if sections is None:
@@ -63,15 +70,21 @@ def elf(sections, *, machine=224, os_abi=64, abi_version=4, flags=GFX1201, file_
     sections = [*sections, Section(".shstrtab", STRTAB, bytes(names))]
     count, layout = len(sections) + 1, struct.Struct(order + "IIQQQQIIQQ")
     extended = count >= 0xFF00
-    body = bytearray()
+    body, segments = bytearray(), []
     table = bytearray(layout.pack(0, 0, 0, 0, 0, count * extended, (count - 1) * extended, 0, 0, 0))
     for s in sections:
         place = (64 + len(body) if s.offset is None else s.offset, len(s.data) if s.size is None else s.size)
         table += layout.pack(
             name_offsets[s.name], s.kind, s.flags, s.address, *place, s.link, s.info, 4, s.entry_size
         )
+        if s.is_segment:
+            offset, size = place
+            segments.append(struct.pack(order + "IIQQQQQQ", LOAD, 4, offset, s.address, 0, size, size, 8))
         body += padded(s.data, 8)
-    return header(64 + len(body), *((0, 0xFFFF) if extended else (count, count - 1))) + bytes(body + table)
+    segments_offset = 64 + len(body)
+    body += b"".join(segments)
+    counts = (0, 0xFFFF) if extended else (count, count - 1)
+    return header(64 + len(body), *counts, segments_offset, len(segments)) + bytes(body + table)
 
 
 def host(fatbin, name=".hip_fatbin", more=()):
@@ -130,7 +143,7 @@ def symbol(name_offset, kind, section, value, size):
 def code_object(
     *kernels, notes=None, entry_shift=0, descriptor_size=64, table=DYNSYM, fields=None, **options
 ):
-    """A linked object with a descriptor and a function for each kernel; `fields` go to `descriptor`."""
+    """An object that HIP loads, with each kernel's descriptor and function. `fields` go to `descriptor`."""
     names, symbols, descriptors = bytearray(b"\0"), bytearray(24), bytearray()
     for index, item in enumerate(kernels):
         address, entry = RODATA_ADDRESS + 64 * index, TEXT_ADDRESS + 256 * index
@@ -142,9 +155,9 @@ def code_object(
     sections = [
         note_section(*map(note, [metadata(*kernels)] if notes is None else notes)),
         Section(".dynsym", table, bytes(symbols), link=3, entry_size=24),
-        Section(".dynstr", STRTAB, bytes(names)),
-        Section(".rodata", PROGBITS, bytes(descriptors), RODATA_ADDRESS),
-        Section(".text", PROGBITS, bytes(256 * len(kernels)), TEXT_ADDRESS),
+        Section(".strtab", STRTAB, bytes(names)),
+        Section(".rodata", PROGBITS, bytes(descriptors), RODATA_ADDRESS, is_segment=True),
+        Section(".text", PROGBITS, bytes(256 * len(kernels)), TEXT_ADDRESS, is_segment=True),
     ]
     if table == DYNSYM:  # The loader reads only this one.
         sections.append(Section(".symtab", SYMTAB, bytes(symbols), link=3, entry_size=24))

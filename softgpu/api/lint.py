@@ -5,13 +5,16 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Unpack
 
+from softgpu.analysis.lint.contents import is_registered
 from softgpu.analysis.lint.findings import RULES, Finding
 from softgpu.analysis.lint.linter import Examined, Linter, examine
+from softgpu.api.choosing import keep_only
 from softgpu.api.collectors import Collector, collect
 from softgpu.api.keywords import checks_keywords
 from softgpu.api.options import Names, Targets, chosen_names
 from softgpu.api.result import Result
 from softgpu.api.session import ReadingOptions, Session, Sources
+from softgpu.core.errors import Location
 from softgpu.model.found import Fact, ImagePlace, PlainFile, Problem
 from softgpu.model.registrations import Registrations
 from softgpu.reading.request import Request
@@ -35,9 +38,19 @@ class LintResult(Result):
 
 
 class LintCollector(Collector[Examined | None]):
-    """Gives each finding to `found` as soon as it is known. `Linter` explains `sees_every_image`."""
+    """Gives each finding to `found` as soon as it is known. `Linter` explains `sees_every_image`.
 
-    def __init__(self, found: Callable[[Finding], object], sees_every_image: bool = True) -> None:
+    Where `compares` holds, the images that are not linted still have their names read, so that a name which
+    a linted image lacks is noticed. It goes to the workers, and must be picklable.
+    """
+
+    def __init__(
+        self,
+        found: Callable[[Finding], object],
+        sees_every_image: bool = True,
+        compares: Callable[[Location], bool] | None = None,
+    ) -> None:
+        self._compares = compares
         self.summarize = examine
         self._found = found
         self._linter = Linter(sees_every_image)
@@ -48,6 +61,7 @@ class LintCollector(Collector[Examined | None]):
             loading_for=None if linted is None or loaded is None else linted | loaded,
             parts=request.parts | {"definitions"},
             facts=request.facts | {Registrations},
+            names_in=self._compares,
         )
 
     def add_image(self, place: ImagePlace, summary: Examined | None) -> None:
@@ -68,14 +82,19 @@ class LintCollector(Collector[Examined | None]):
 def lint(
     *sources: Sources,
     target: Targets | None = None,
+    device: Targets | None = None,
     strict: bool = False,
     ignore: Names = (),
     each: Callable[[Finding], object] | None = None,
     **options: Unpack[ReadingOptions],
 ) -> LintResult:
-    """Disagreements between headers, metadata, descriptors and symbols."""
+    """Disagreements between headers, metadata, descriptors and symbols.
+
+    With `device`, only the images that the device would load are linted.
+    """
     session = Session(sources, target, **options)
     ignored = chosen_names("--ignore", ignore, RULES)
+    keep_only(session, device)
     kept: list[Finding] = []
     counts: Counter[str] = Counter()
 
@@ -84,5 +103,12 @@ def lint(
             counts[finding.severity] += 1
             (each or kept.append)(finding)
 
-    collect(session, Request(), [LintCollector(found)], with_rejected=True)
-    return LintResult(session.outcome, tuple(kept), counts["error"], counts["warning"], strict)
+    collector = LintCollector(found, compares=None if device is None else is_registered)
+    collect(session, Request(), [collector], with_rejected=True)
+    return LintResult(
+        outcome=session.outcome,
+        findings=tuple(kept),
+        error_count=counts["error"],
+        warning_count=counts["warning"],
+        strict=strict,
+    )

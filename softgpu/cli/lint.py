@@ -10,12 +10,17 @@ from softgpu.render.document import StreamedDocument
 from softgpu.render.lint import print_finding, print_totals
 from softgpu.schemas.lint import finding_record
 
-EXAMPLES = ("lint package.whl", "lint libfoo.so --strict --ignore sgpr-allocation")
+EXAMPLES = (
+    "lint package.whl",
+    "lint package.whl --device gfx1100",
+    "lint libfoo.so --strict --ignore sgpr-allocation",
+)
 
 
 def add_options(parser: Parser) -> None:
     parser.add_inputs()
     parser.add_target_filter()
+    parser.add_devices()
     parser.add_argument("--strict", action="store_true", help="warnings fail too")
     parser.add_argument(
         "--ignore", action="append", default=[], metavar="RULE", help="leave out this rule, or a list"
@@ -36,6 +41,7 @@ def run(options: argparse.Namespace) -> int:
         result = lint(
             options.inputs,
             target=options.target,
+            device=options.device,
             strict=options.strict,
             ignore=options.ignore,
             each=show,

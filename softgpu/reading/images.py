@@ -4,7 +4,7 @@ from softgpu.core.errors import Error, ExternalCode, UnsupportedTarget, quoted
 from softgpu.core.limits import Meter
 from softgpu.core.region import NamedFile, Region
 from softgpu.formats.code_object.reader import CodeObject
-from softgpu.model.image import External, Image, Kernel, Metadata
+from softgpu.model.image import External, Image
 from softgpu.reading.request import Request
 from softgpu.reading.walk import Found
 from softgpu.target.identity import Target, declared_target
@@ -23,12 +23,8 @@ def _rejected(image: Image, request: Request, found: str, way_out: str = "any") 
 def _rejected_for_target(image: Image, request: Request) -> Image:
     if image.target is None:
         machine = image.elf.machine if image.elf else 0
-        found = (
-            f"the machine number is {machine:#x}, which is unknown"
-            if machine
-            else "the image names no AMD GPU"
-        )
-        return _rejected(image, request, found)
+        found = f"the machine number is {machine:#x}, which is unknown"
+        return _rejected(image, request, found if machine else "the image names no AMD GPU")
     is_known = image.target.profile is not None or image.kind == "spirv"
     return _rejected(image, request, f"the target is {image.target}", image.target.id if is_known else "any")
 
@@ -49,18 +45,27 @@ def _missing_code(external: External) -> ExternalCode:
 
 
 def read_image(found: Found, request: Request, meter: Meter) -> Image:
-    entry_id, target = (found.label.entry_id, found.label.target) if found.label else (None, None)
-    image = Image(found.location, found.size, found.kind, entry_id, target=target, external=found.external)
+    label = found.label
+    image = Image(
+        location=found.location,
+        size=found.size,
+        kind=found.kind,
+        entry_id=label.entry_id if label else None,
+        target=label.target if label else None,
+        external=found.external,
+    )
     if found.external:
         return image if found.external.resolved else _failed(image, [_missing_code(found.external)])
-    if request.chosen is not None and found.location not in request.chosen:
-        error = UnsupportedTarget("this is not code that the device would load", found.location)
-        return image._replace(status="rejected", errors=(error,))
+    is_chosen = request.chosen is None or found.location in request.chosen
     if found.kind != "code_object":
-        return image if admits(request.targets, target) else _rejected_for_target(image, request)
+        if not is_chosen:
+            return _not_chosen(image)
+        return image if admits(request.targets, image.target) else _rejected_for_target(image, request)
     assert found.region
     try:
-        return _read_code_object(image, found.region, request, meter)
+        if is_chosen:
+            return _read_code_object(image, found.region, request, meter)
+        return _not_chosen(_with_names_only(image, found.region, request, meter))
     except Error as error:
         return _failed(image, [error])
     finally:
@@ -68,51 +73,84 @@ def read_image(found: Found, request: Request, meter: Meter) -> Image:
             found.region.store.close()
 
 
+def _not_chosen(image: Image) -> Image:
+    error = UnsupportedTarget("this is not code that the device would load", image.location)
+    return image._replace(status="rejected", errors=(error,))
+
+
+def _with_names_only(image: Image, region: Region, request: Request, meter: Meter) -> Image:
+    """Adds what an image exports, if others are compared with it. Damage in it is of no concern."""
+    if request.names_in is None or not request.names_in(image.location):
+        return image
+    try:
+        code = CodeObject(region, meter)
+        definitions = code.read_definitions()
+    except Error:
+        return image
+    return image._replace(elf=code.info, target=code.target(image.target), definitions=definitions)
+
+
+def _described(bare: Image, code: CodeObject) -> Image:
+    """With what the header and the notes that were read so far say."""
+    return bare._replace(target=code.target(bare.target), elf=code.info)
+
+
 def _read_code_object(bare: Image, region: Region, request: Request, meter: Meter) -> Image:
     if request.kernels_for is None and region.size <= _SMALL_OBJECT_BYTES:
         region = region.in_memory()
-    code, notes = CodeObject(region, meter), None
-
-    def described(kernels: tuple[Kernel, ...] | None = None, metadata: Metadata | None = None) -> Image:
-        return Image(*bare[:4], "ok", (), code.target(bare.target), code.info, notes, metadata, kernels)
-
+    code = CodeObject(region, meter)
     names_processor = bool(code.info.machine)
     if names_processor and not admits(request.targets, code.header_target):
-        return _rejected_for_target(described(), request)
+        return _rejected_for_target(_described(bare, code), request)
+    wants_kernels = _is_among(code.header_target, request.kernels_for)
+    noted = bare
     try:
-        wants_kernels = _is_among(code.header_target, request.kernels_for)
         # The loader takes a V2 object's target from its ISA note, whatever the header says.
         if wants_kernels or code.header_target is None or code.info.code_object_version == 2:
-            code.read_notes()
-            notes = tuple(code.notes) if code.notes or not code.errors else None
+            noted = bare._replace(notes=code.read_notes())
         else:
             code.check_header()
-        if request.targets is not None and (rejection := _gate_on_notes(described(), code, request)):
-            return rejection._replace(notes=None)
+        if request.targets is not None and (
+            rejection := _gate_on_notes(_described(bare, code), code, request)
+        ):
+            return rejection
         if wants_kernels:
-            image = described(code.read_kernels(code.target(bare.target)), code.metadata)
+            image = _with_kernels(noted, code, request)
         else:
-            image = described()
-        if _is_among(image.target, request.loading_for):
-            image = image._replace(loading=code.read_loading())
-        if request.parts:
-            image = _with_parts(image, code, request.parts)
+            image = _with_names_only(_described(noted, code), region, request, meter)
+        image = _with_parts(image, code, request)
     except Error as error:
-        return _failed(described(), [*code.errors, error])
+        return _failed(_described(noted, code), [*code.errors, error])
     return _failed(image, code.errors) if code.errors else image
+
+
+def _with_kernels(image: Image, code: CodeObject, request: Request) -> Image:
+    kernels = code.read_kernels(code.target(image.target))
+    return image._replace(
+        target=code.target(image.target),
+        elf=code.info,
+        metadata=code.metadata,
+        kernels=kernels,
+        definitions=code.read_definitions()
+        if kernels is not None and "definitions" in request.parts
+        else None,
+    )
 
 
 def _is_among(target: Target | None, processors: frozenset[str] | None) -> bool:
     return processors is None or (target is not None and target.processor in processors)
 
 
-def _with_parts(image: Image, code: CodeObject, parts: frozenset[str]) -> Image:
-    return image._replace(
-        definitions=code.read_definitions() if "definitions" in parts else None,
-        segments=code.read_segments() if "segments" in parts else None,
-        symbols=code.read_symbols() if "symbols" in parts else None,
-        relocations=code.read_relocations() if "relocations" in parts else None,
-    )
+def _with_parts(image: Image, code: CodeObject, request: Request) -> Image:
+    if _is_among(image.target, request.loading_for):
+        image = image._replace(loading=code.read_loading())
+    if "segments" in request.parts:
+        image = image._replace(segments=code.read_segments())
+    if "symbols" in request.parts:
+        image = image._replace(symbols=code.read_symbols())
+    if "relocations" in request.parts:
+        image = image._replace(relocations=code.read_relocations())
+    return image
 
 
 def _gate_on_notes(image: Image, code: CodeObject, request: Request) -> Image | None:
@@ -126,8 +164,6 @@ def _gate_on_notes(image: Image, code: CodeObject, request: Request) -> Image | 
     if code.header_target or code.noted_targets:
         return None if admits(request.targets, image.target) else _rejected_for_target(image, request)
     # Damage may be what hides the target, and is then the answer.
-    return (
-        None
-        if code.errors
-        else _rejected(image, request, "neither the ELF header nor a note names a processor")
-    )
+    if code.errors:
+        return None
+    return _rejected(image, request, "neither the ELF header nor a note names a processor")

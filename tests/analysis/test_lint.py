@@ -8,10 +8,15 @@ from tests.support import FIXTURES, ROOT, fixture, run
 HEALTHY = code_object(kernel())
 WAVE64 = {"properties": 0}
 LOADING = ROOT / "tests/cases/loading"
+RUNTIME = ROOT / "tests/cases/runtime"
 
 
 def argument(offset, size):
     return {".offset": offset, ".size": size, ".value_kind": "by_value"}
+
+
+def function_at(offset):
+    return build.symbol(1, build.FUNCTION, 5, build.TEXT_ADDRESS + offset, 4)
 
 
 def noted(*targets):
@@ -35,9 +40,9 @@ TRIPS = {
     "duplicate-kernel": code_object(kernel(), notes=[metadata(kernel(), kernel())]),
     "symbol-name": code_object(kernel(symbol="other.kd")),
     "descriptor-missing": code_object(notes=[metadata(kernel())]),
-    "descriptor-without-metadata": code_object(kernel(), notes=[metadata()]),
+    "descriptor-without-metadata": code_object(kernel(), kernel("j"), notes=[metadata(kernel())]),
     "descriptor-symbol": code_object(kernel(), descriptor_size=32),
-    "entry-alignment": code_object(kernel(), entry_shift=4).replace(b"\0k\0", b"\0j\0"),
+    "entry-alignment": code_object(kernel(), entry_shift=4).replace(function_at(0), function_at(4)),
     "entry-point-mismatch": code_object(kernel(), entry_shift=256),
     "lds-mismatch": code_object(kernel(), fields={"lds": 4}),
     "scratch-mismatch": code_object(kernel(private_segment_fixed_size=4)),
@@ -70,6 +75,14 @@ TRIPS = {
         more=[build.Section(".rodata", build.PROGBITS, b"k\0j\0")],
     ),
     "kernel-collision": (LOADING / "libcollide.so").read_bytes(),
+    "nested-bundle": (RUNTIME / "nested.hipfb").read_bytes(),
+    "elf-header": code_object(kernel(), os_abi=0),
+    "elf-tables": (RUNTIME / "no_segments.hsaco").read_bytes(),
+    "duplicate-symbol": (RUNTIME / "defined_twice.hsaco").read_bytes(),
+    "symbol-type": (RUNTIME / "indirect_function.hsaco").read_bytes(),
+    "relocation-type": (RUNTIME / "relocation_none.hsaco").read_bytes(),
+    "metadata-unusable": (RUNTIME / "no_note.hsaco").read_bytes(),
+    "function-not-exported": (RUNTIME / "function_not_exported.hsaco").read_bytes(),
 }
 
 
@@ -83,7 +96,9 @@ def test_each_rule_has_an_input_that_trips_it_alone(save, rule):
     assert [(finding["rule"], finding["severity"]) for finding in result.json["findings"]] == [
         (rule, RULES[rule])
     ]
-    assert result.status == (RULES[rule] == "error")
+    # Reading the kernels of these two meets the same fault, as an error.
+    is_incomplete = rule in ("symbol-type", "metadata-unusable")
+    assert result.status == (3 if is_incomplete else RULES[rule] == "error")
 
 
 @pytest.mark.parametrize("rule", RULES)
@@ -93,11 +108,15 @@ def test_each_rule_is_in_the_manual(rule):
 
 FAULTY_FIXTURES = {
     "two_notes_conflict.hsaco": {"conflicting-notes"},
-    "header_only_big_endian.elf": {"symtab-missing"},
-    "header_only_hsa.elf": {"symtab-missing"},
+    "header_only_big_endian.elf": {"elf-tables"},
+    "header_only_hsa.elf": {"elf-tables"},
     "no_sections.hsaco": {"symtab-missing"},
     "no_sections_gnu_hash.hsaco": {"symtab-missing"},
     "no_symtab.hsaco": {"symtab-missing"},
+    "note_only_gfx1201.hsaco": {"elf-header"},
+    "note_only_gfx900.hsaco": {"elf-header"},
+    "note_only_version_2_0.hsaco": {"elf-header"},
+    "ccob1_zstd.hipfb": {"entry-passed-over"},
     # Built without OpenMP's device runtime.
     "libomp_target.so": {"undefined-symbol"},
 }
@@ -124,7 +143,7 @@ def test_a_real_descriptor_that_disagrees_on_lds(save):
 def test_a_descriptor_that_is_only_in_the_static_table(save):
     assert [
         finding["rule"] for finding in lint(save(code_object(kernel(), table=build.SYMTAB))).json["findings"]
-    ] == ["descriptor-symbol"]
+    ] == ["function-not-exported"]
 
 
 def test_oddities_that_clang_produces_raise_no_alarm(save):

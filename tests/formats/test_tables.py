@@ -63,24 +63,28 @@ def loading_of(source):
     return image.summary.loading
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("options", "expected"),
     [
-        ([], ("usable", ())),
-        (["--discard-all"], ("usable", ())),
-        (["--weaken-symbol=scale.kd"], ("usable", ())),
-        (["--strip-symbol=scale"], ("usable", ())),
-        (["--strip-symbol=scale.kd"], ("usable", ("scale",))),
-        (["--localize-symbol=scale.kd"], ("usable", ("scale",))),
-        (["--localize-symbol=scale.kd", "--globalize-symbol=_DYNAMIC"], ("usable", ("scale",))),
-        (["--redefine-sym=scale.kd=rescale.kd"], ("usable", ("scale",))),
-        (["--strip-all"], ("absent", ("scale",))),
-        (["--allow-broken-links", "--remove-section=.strtab"], ("nameless", ("scale",))),
+        ([], []),
+        (["--discard-all"], []),
+        (["--weaken-symbol=scale.kd"], []),
+        (["--strip-symbol=scale"], []),
+        (["--strip-symbol=scale.kd"], [("descriptor_stripped", ("scale",))]),
+        (["--localize-symbol=scale.kd"], [("descriptor_stripped", ("scale",))]),
+        (
+            ["--localize-symbol=scale.kd", "--globalize-symbol=_DYNAMIC"],
+            [("descriptor_stripped", ("scale",))],
+        ),
+        (["--redefine-sym=scale.kd=rescale.kd"], [("descriptor_stripped", ("scale",))]),
+        (["--strip-all"], [("no_symbol_table", ())]),
+        (["--allow-broken-links", "--remove-section=.strtab"], [("no_symbol_names", ())]),
     ],
 )
 def test_the_loader_finds_kernels_in_the_static_table(tmp_path, options, expected):
     oracle.run("llvm-objcopy", *options, SOUND, tmp_path / "changed")
-    assert loading_of(tmp_path / "changed") == (*expected, ())
+    assert list(loading_of(tmp_path / "changed").flaws) == expected
 
 
 @pytest.mark.parametrize(
@@ -88,7 +92,7 @@ def test_the_loader_finds_kernels_in_the_static_table(tmp_path, options, expecte
     [("undefined.hsaco", ("cos",)), ("undefined_weak.hsaco", ("optional_hook",)), ("relocated.hsaco", ())],
 )
 def test_only_a_dynamic_relocation_needs_its_symbol(name, unresolved):
-    assert loading_of(LOADING / name).unresolved == unresolved
+    assert dict(loading_of(LOADING / name).flaws).get("unresolved_relocation", ()) == unresolved
 
 
 def test_the_loader_is_not_given_a_relocatable_object():

@@ -5,16 +5,12 @@ from functools import lru_cache
 from itertools import islice
 from typing import Literal, NamedTuple
 
-from softgpu.analysis.check.loading import load_refusals, why_passed_over
+from softgpu.analysis.check.entries import id_requirement, why_nested_fails, why_passed_over
+from softgpu.analysis.check.loading import load_refusals
 from softgpu.core.errors import Location
+from softgpu.model.found import ImagePlace
 from softgpu.model.image import MESA, PAL, RELOCATABLE, Image
-from softgpu.target.identity import (
-    FEATURES,
-    Target,
-    declared_target,
-    legacy_isa_name,
-    with_features,
-)
+from softgpu.target.identity import FEATURES, Target, declared_target, legacy_isa_name, with_features
 from softgpu.target.matching import MATCHES, Match, compatibility
 from softgpu.target.processors import PROCESSORS
 
@@ -46,6 +42,8 @@ class Candidate(NamedTuple):
     code_object_version: int | None = None
     generic_version: int | None = None
     compressed_version: int | None = None
+    # What the runtime must support to match its entry ID.
+    id_requirement: str | None = None
 
 
 def _loader_target(image: Image) -> Target | None:
@@ -60,22 +58,51 @@ def _loader_target(image: Image) -> Target | None:
     return with_features(target, {name: "on" for name in FEATURES if getattr(target, name) in ("any", None)})
 
 
+def _revisions(image: Image) -> tuple[str, ...]:
+    """The ASIC revisions that its kernels are built for. Only their metadata tells."""
+    if not (image.target and image.target.profile and image.target.profile.revisions):
+        return ()
+    stated = {kernel.metadata.get(".gfx1250_revision") for kernel in image.kernels or () if kernel.metadata}
+    return tuple(revision for revision in ("A0", "B0") if revision in stated)
+
+
 def candidate_of(image: Image) -> Candidate:
     """All that a verdict needs of an image."""
-    target, elf, flaw = _loader_target(image), image.elf, why_passed_over(image)
-    kernels = image.kernels if target and target.profile and target.profile.revisions else None
-    revisions = {kernel.metadata.get(".gfx1250_revision") for kernel in kernels or () if kernel.metadata}
+    target, elf = _loader_target(image), image.elf
+    refusal = next(load_refusals(image), None)
+    # Whatever else is damaged, an image with a known refusal does not load.
+    is_damaged = bool(image.errors) and refusal is None
     return Candidate(
-        image.location,
-        target,
-        target,
-        obstacle=flaw or (None if image.errors else _obstacle(image)),
-        refusal=next((refusal.reason for refusal in load_refusals(image)), None),
-        is_damaged=bool(image.errors),
-        is_listed=not flaw,
-        revisions=tuple(revision for revision in ("A0", "B0") if revision in revisions),
+        location=image.location,
+        selected_by=target,
+        loads_as=target,
+        obstacle=None if is_damaged else _obstacle(image),
+        refusal=refusal.reason if refusal else None,
+        is_damaged=is_damaged,
+        revisions=_revisions(image),
         code_object_version=elf.code_object_version if elf else None,
         generic_version=elf.generic_version if elf else None,
+    )
+
+
+def as_entry(candidate: Candidate, place: ImagePlace) -> Candidate:
+    """The candidate as one of a set of alternatives, from which the runtime picks by the label."""
+    label, bundle = place.label, place.bundle
+    assert label and bundle
+    packing = bundle.packing
+    # OpenMP bitcode in a linked file serves its own target, which its functions are tied to.
+    is_compiled_on_load = place.kind == "bitcode" and packing.format == "offload_binary" and packing.is_loaded
+    is_finished = candidate.obstacle is None
+    passed_over = why_passed_over(place, candidate.code_object_version) if is_finished else label.obstacle
+    return candidate._replace(
+        selected_by=label.target,
+        obstacle=None if is_compiled_on_load else candidate.obstacle or passed_over,
+        refusal=why_nested_fails(place) or candidate.refusal,
+        is_listed=passed_over is None,
+        is_compiled_on_load=is_compiled_on_load,
+        is_bundle_entry=packing.format == "bundle",
+        compressed_version=packing.compressed_version,
+        id_requirement=id_requirement(place),
     )
 
 
@@ -145,38 +172,43 @@ def ids_of(candidates: Iterable[Candidate]) -> tuple[str, ...]:
     return _ids(tuple(islice(targets, _TARGETS_LISTED)))
 
 
-def _load_failure(candidate: Candidate, device: Target) -> str | None:
+def _mismatch(candidate: Candidate, device: Target) -> str | None:
+    """Why an image that its ID selects is no finished code for the device after all."""
     code = candidate.loads_as
     if candidate.obstacle or code is None:
         return candidate.obstacle
     if rank(code, device) == NO_MATCH:
         return f"its ELF header says {code}"
-    needed = (device.profile and device.profile.generic_version) or 0
-    if (
-        code.kind == "generic"
-        and candidate.generic_version is not None
-        and candidate.generic_version < needed
-    ):
-        return f"its generic version is {candidate.generic_version}, and {device.processor} needs {needed}"
-    if others := set(candidate.revisions) - {"A0" if device.kind == "overlay" else "B0"}:
+    needed = (device.profile.generic_version if device.profile else None) or 0
+    found = candidate.generic_version
+    if code.kind == "generic" and found is not None and found < needed:
+        return f"its generic version is {found}, and {device.processor} needs {needed}"
+    own_revision = "A0" if device.kind == "overlay" else "B0"
+    if others := set(candidate.revisions) - {own_revision}:
         return f"its kernels are built for revision {min(others)} of gfx1250"
     return None
 
 
 def _why_shadowed(chosen: Candidate, candidates: list[Candidate]) -> str | None:
     """libomptarget keeps the first image that fits (`registerLib`), and any AMD bitcode fits any AMD GPU."""
-    first = next(c for c in candidates if c is chosen or (c.is_compiled_on_load and c.selected_by))
-    return None if first is chosen else f"OpenMP's runtime takes the {first.selected_by} bitcode before it"
+    for candidate in candidates:
+        if candidate == chosen:
+            break
+        if candidate.is_compiled_on_load and candidate.selected_by:
+            return f"OpenMP's runtime takes the {candidate.selected_by} bitcode before it"
+    return None
 
 
 @lru_cache(maxsize=256)
 def _why_family_is_refused(device: Target) -> str | None:
     """HIP's `TargetToGeneric` keeps the device's features, and comgr refuses one that the family lacks."""
-    family = PROCESSORS.get(device.profile.generic or "") if device.profile else None
-    if not (family and device.profile):
+    if device.profile is None or device.profile.generic is None:
         return None
-    name = next((name for name in device.profile.features if name not in family.features), None)
-    return name and f"HIP asks for {family.name} with {device.processor}'s {name}, which that family lacks"
+    family = PROCESSORS[device.profile.generic]
+    for feature in device.profile.features:
+        if feature not in family.features:
+            return f"HIP asks for {family.name} with {device.processor}'s {feature}, which that family lacks"
+    return None
 
 
 def _rank_of(candidate: Candidate, device: Target) -> int:
@@ -186,29 +218,40 @@ def _rank_of(candidate: Candidate, device: Target) -> int:
     return max(found, _JIT) if candidate.is_compiled_on_load else found
 
 
+def _pick(tied: list[Candidate], device: Target) -> Candidate:
+    """The first of equally good entries wins. In a compressed bundle a hash decides, so any may."""
+    if len(tied) > 1 and tied[0].compressed_version:
+        for candidate in tied:
+            if candidate.is_damaged or candidate.refusal or _mismatch(candidate, device):
+                return candidate
+    return tied[0]
+
+
 def cover(group: Group, device: Target) -> Coverage:
-    location, candidates = group
+    candidates = group.candidates
     ranks = [_rank_of(candidate, device) for candidate in candidates]
-    first, available = min(ranks), ids_of(candidates)
-    hides_more = any(c.is_damaged and c.selected_by is None for c in candidates)
-    best = 0 if hides_more else first
-    if first == NO_MATCH:
-        if hides_more:
-            return Coverage(
-                location, NO_MATCH, best, available, None, "unread", "part of it could not be read"
-            )
-        return Coverage(location, NO_MATCH, best, available, None, *_why_none(candidates, device))
+    top = min(ranks)
+    # Damage that hides an image's target may hide the best of matches.
+    hides_more = any(candidate.is_damaged and candidate.selected_by is None for candidate in candidates)
+    served = Coverage(
+        location=group.location, worst=top, best=0 if hides_more else top, available=ids_of(candidates)
+    )
+    if top == NO_MATCH and hides_more:
+        return served._replace(cause="unread", reason="part of it could not be read")
+    if top == NO_MATCH:
+        cause, reason = _why_none(candidates, device)
+        return served._replace(cause=cause, reason=reason)
+
     # A failure to load does not fall through to the next choice.
-    chosen = candidates[ranks.index(first)]
+    chosen = _pick([each for each, found in zip(candidates, ranks, strict=True) if found == top], device)
     if chosen.is_damaged:
         reason = f"the {chosen.selected_by} image could not be read"
-        return Coverage(location, NO_MATCH, best, available, None, "unread", reason)
-    mismatch = _load_failure(chosen, device) or _why_shadowed(chosen, candidates)
+        return served._replace(worst=NO_MATCH, cause="unread", reason=reason)
+    mismatch = _mismatch(chosen, device) or _why_shadowed(chosen, candidates)
     if failure := mismatch or chosen.refusal:
-        reason = f"the {chosen.selected_by} image cannot be loaded: {failure}"
-        best = 0 if hides_more else NO_MATCH
-        return Coverage(location, NO_MATCH, best, available, None, "unusable", reason, not mismatch)
-    return Coverage(location, first, best, available, chosen)
+        failed = served.failed("unusable", f"the {chosen.selected_by} image cannot be loaded: {failure}")
+        return failed._replace(best=0 if hides_more else NO_MATCH, is_refused=mismatch is None)
+    return served._replace(chosen=chosen)
 
 
 @lru_cache(maxsize=256)
@@ -227,8 +270,6 @@ def _why_none(candidates: list[Candidate], device: Target) -> tuple[Cause, str]:
         if code and code.selector in (device.processor, family):
             return "absent", str(compatibility(code, device).reason)
     if not any(candidate.selected_by for candidate in candidates):
-        return (
-            "unusable",
-            f"the image cannot be loaded: {candidates[0].obstacle or 'its ID names no AMD GPU'}",
-        )
+        obstacle = candidates[0].obstacle or "its ID names no AMD GPU"
+        return "unusable", f"the image cannot be loaded: {obstacle}"
     return "absent", no_image_for(device)

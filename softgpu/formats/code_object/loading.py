@@ -1,41 +1,40 @@
-"""What ROCr's loader finds in a code object: `PullElfV2`, `LoadCodeObject` and `ApplyDynamicRelocation`."""
+"""Goes through a linked code object as HIP and ROCr do when they load it, and finds what would stop them.
 
-from collections.abc import Callable
-from functools import cache
+ROCr loads the segments, then the symbols, then applies the relocations (`ExecutableImpl::LoadCodeObject`).
+HIP reads the metadata, and looks each kernel up among the loaded symbols (`LightningKernel::postLoad`).
+"""
 
+from collections import defaultdict
+from collections.abc import Sequence
+
+from softgpu.core.errors import Error, InvalidMetadata, Io, LimitExceeded, Malformed, quoted
+from softgpu.formats.code_object.described import DescribedKernel, described_kernels
+from softgpu.formats.code_object.descriptor import DESCRIPTOR_BYTES, KERNEL_CODE_BYTES
+from softgpu.formats.code_object.layout import validate_layout
+from softgpu.formats.code_object.notes import NoteType, RawNote, raw_notes
 from softgpu.formats.code_object.symbols import Symbols
 from softgpu.formats.code_object.tables import DYNSYM, LOCAL, RELA, SYMTAB, SymbolTable, Tables
-from softgpu.formats.elf import SectionType, SymbolType
+from softgpu.formats.elf import Elf, SectionRow, SectionType, SegmentRow, SegmentType, SymbolType
 from softgpu.generated.amdgpu_code_object import AmdgpuCodeObject
-from softgpu.model.loader import Definitions, Loading
+from softgpu.model.loader import Definitions
+from softgpu.model.loading import FlawKind, LoadFlaw, Loading
 
-_NO_TYPE, _OBJECT = int(SymbolType.no_type), int(SymbolType.data)
-_LEGACY_KERNEL = int(SymbolType.amdgpu_hsa_kernel)
-_RELATIVE = int(AmdgpuCodeObject.RelocationTypes.relative64)
-
-
-def read_loading(tables: Tables) -> Loading:
-    exported = tables.symbols(DYNSYM)
-    static = tables.symbols(SYMTAB) if SYMTAB in tables.index_of and _has_names(tables) else None
-    loaded = cache(lambda: _loaded(static) if static else {})
-    unlisted = []
-    if exported and not (static and _are_as_linked(exported, static)):
-        unlisted = [
-            name for name, is_kernel in _loaded(exported).items() if is_kernel and name not in loaded()
-        ]
-    facts = _kernel_names(unlisted), _unresolved(tables, loaded)
-    return Loading("usable" if static else "nameless" if SYMTAB in tables.index_of else "absent", *facts)
+_NO_TYPE, _OBJECT, _FUNCTION = int(SymbolType.no_type), int(SymbolType.data), int(SymbolType.code)
+_COMMON, _LEGACY_KERNEL = int(SymbolType.common), int(SymbolType.amdgpu_hsa_kernel)
+_NO_BYTES = int(SectionType.nobits)
+_Relocation = AmdgpuCodeObject.RelocationTypes
+_ABSOLUTE_RELOCATIONS = (_Relocation.abs32_lo, _Relocation.abs32_hi, _Relocation.abs64, _Relocation.abs32)
 
 
-def _are_as_linked(exported: SymbolTable, static: SymbolTable) -> bool:
-    """A linker writes the same global symbols into both tables, and then no row needs parsing.
-
-    Removing one from .symtab or changing it shows in the rows, and renaming one in the names.
-    """
-    if exported.nameless_globals() != static.nameless_globals():
-        return False
-    names = exported.descriptor_names()
-    return bool(names) and names <= static.descriptor_names()
+def read_loading(elf: Elf) -> Loading:
+    loader = _Loader(elf)
+    try:
+        loader.load()
+    except (LimitExceeded, Io):
+        raise
+    except Error as error:
+        loader.found("broken_tables", error.message)
+    return Loading(flaws=loader.flaws())
 
 
 def read_definitions(symbols: Symbols) -> Definitions:
@@ -45,40 +44,178 @@ def read_definitions(symbols: Symbols) -> Definitions:
             kernels.add(name.removesuffix(".kd"))
         elif symbol.exported and symbol.symbol_type == _OBJECT:
             variables.add(name)
-    return Definitions(frozenset(kernels), frozenset(variables))
+    return Definitions(kernels=frozenset(kernels), variables=frozenset(variables))
 
 
-def _has_names(tables: Tables) -> bool:
-    sections = tables.elf.sections
-    link = sections[tables.index_of[SYMTAB]].link
-    return link < len(sections) and sections[link].section_type == SectionType.strtab
+class _Loader:
+    def __init__(self, elf: Elf) -> None:
+        self._elf = elf
+        # For each kind of flaw, its subjects in order and without repeats.
+        self._subjects: dict[FlawKind, dict[str, None]] = defaultdict(dict)
+        self._addresses = range(0)
+        self._loaded_names: set[str] = set()
 
+    def found(self, kind: FlawKind, *subjects: str) -> None:
+        self._subjects[kind].update(dict.fromkeys(subjects))
 
-def _kernel_names(symbol_names: list[str]) -> tuple[str, ...]:
-    return tuple(name.removesuffix(".kd") for name in symbol_names)
+    def flaws(self) -> tuple[LoadFlaw, ...]:
+        return tuple(LoadFlaw(kind=kind, subjects=tuple(names)) for kind, names in self._subjects.items())
 
+    def load(self) -> None:
+        elf = self._elf
+        self._addresses = validate_layout(elf)
+        tables = Tables(elf, use_sections=True)
+        if (symbols := self._static_symbols(tables)) is None:
+            return
+        self._load_symbols(symbols)
+        for section in elf.sections:
+            # A table that patches one section is left over from `--emit-relocs`, and is skipped.
+            if section.section_type == RELA and not section.info:
+                self._relocate(tables, section)
+        if elf.root.abi_version == 0:
+            self._check_version_note()
+        else:
+            self._look_up_kernels(tables, symbols)
 
-def _loaded(table: SymbolTable) -> dict[str, bool]:
-    """The symbols that the loader would take from this table, and whether each is a kernel."""
-    loaded = {}
-    for ofs_name, kind, binding, _, section_index, _, _ in table.rows():
-        if section_index and (kind == _LEGACY_KERNEL or (kind == _OBJECT and binding != LOCAL)):
+    def _static_symbols(self, tables: Tables) -> SymbolTable | None:
+        if SYMTAB not in tables.index_of:
+            self.found("no_symbol_table")
+            return None
+        sections = self._elf.sections
+        link = sections[tables.index_of[SYMTAB]].link
+        # HIP looks for the string table by its name (`Elf::InitElf`), and ROCr by this link.
+        has_strings = link < len(sections) and sections[link].section_type == SectionType.strtab
+        if not has_strings or self._elf.section_names().raw(sections[link].ofs_name) != b".strtab":
+            self.found("no_symbol_names")
+            return None
+        return tables.symbols(SYMTAB)
+
+    def _load_symbols(self, table: SymbolTable) -> None:
+        """ROCr takes the variables and descriptors that are not local, and the kernels of V2."""
+        sections, loaded_names = self._elf.sections, self._loaded_names
+        for ofs_name, kind, binding, _, section_index, address, _ in table.rows():
+            if kind != _LEGACY_KERNEL and (binding == LOCAL or kind not in (_OBJECT, _COMMON)):
+                continue
             name = table.names.name(ofs_name)
-            loaded[name] = kind == _LEGACY_KERNEL or name.endswith(".kd")
-    return loaded
+            if name in loaded_names:
+                self.found("defined_twice", name)
+            loaded_names.add(name)
+            if kind == _COMMON or not 0 < section_index < len(sections):
+                self.found("undefined_variable", name)
+            elif kind == _LEGACY_KERNEL:
+                if not _holds(sections[section_index], address, KERNEL_CODE_BYTES):
+                    self.found("false_kernel", name)
+            else:
+                self._check_place(name, address, sections[section_index])
+
+    def _check_place(self, name: str, address: int, section: SectionRow) -> None:
+        if name.endswith(".kd") and not _holds(section, address, DESCRIPTOR_BYTES):
+            raise Malformed(f"the section of the descriptor {quoted(name, 200)} does not hold its bytes")
+        # A variable of no size may lie at the very end.
+        if (
+            section.address in self._addresses
+            and not self._addresses.start <= address <= self._addresses.stop
+        ):
+            raise Malformed(f"the symbol {quoted(name, 200)} is at {address:#x}, outside the segments")
+
+    def _relocate(self, tables: Tables, section: SectionRow) -> None:
+        symbols = tables.symbols_for(section)
+        # By a symbol's index: its name if the loader has no address for it, and otherwise None.
+        unknown_names: dict[int, str | None] = {}
+        for row in tables.relocations(section):
+            if row.place not in self._addresses:
+                raise Malformed(f"a relocation patches the address {row.place:#x}, outside the segments")
+            if row.symbol_index not in unknown_names:
+                unknown_names[row.symbol_index] = self._name_if_unknown(symbols, row.symbol_index)
+            if row.relocation_type in _ABSOLUTE_RELOCATIONS:
+                # An unknown symbol gets the address 0, and only a sum of 0 is refused.
+                if (name := unknown_names[row.symbol_index]) is not None and not row.addend:
+                    self.found("unresolved_relocation", name)
+            elif row.relocation_type != _Relocation.relative64:
+                self.found("relocation_type", str(row.relocation_type))
+
+    def _name_if_unknown(self, table: SymbolTable, index: int) -> str | None:
+        ofs_name, kind, _, _, _, address, _ = table.row(index)
+        name = table.names.name(ofs_name)
+        if kind == _NO_TYPE:
+            return None if name in self._loaded_names else name
+        if kind not in (_OBJECT, _FUNCTION, _LEGACY_KERNEL):
+            raise Malformed(f"a relocation needs the symbol {quoted(name, 200)}, which has the type {kind}")
+        if address not in self._addresses:
+            raise Malformed(
+                f"a relocation needs the symbol {quoted(name, 200)}, which is outside the segments"
+            )
+        return None
+
+    def _notes_in_sections(self) -> list[RawNote]:
+        return self._notes_in([row for row in self._elf.sections if row.section_type == SectionType.note])
+
+    def _notes_in(self, areas: Sequence[SectionRow | SegmentRow]) -> list[RawNote]:
+        for area in areas:
+            if area.len_body % 4 or area.alignment not in (0, 1, 4, 8):
+                raise Malformed(
+                    f"its notes take {area.len_body} bytes aligned to {area.alignment}, expected words"
+                )
+        # Notes that are aligned to 8 have another layout, in which AMD's are never written.
+        return list(raw_notes(self._elf, [area for area in areas if area.alignment != 8]))
+
+    def _check_version_note(self) -> None:
+        """EI_ABIVERSION 0 stands for V1 and V2, and only a note says which."""
+        types = [note.known_type for note in self._notes_in_sections()]
+        if NoteType.amd_hsa_code_object_version not in types:
+            self.found("no_version_note")
+
+    def _metadata_notes(self) -> list[RawNote]:
+        """comgr tries the segments first, and the sections only if those have none (`getElfMetadataRoot`)."""
+        segments = [row for row in self._elf.segments if row.segment_type == SegmentType.note]
+        notes = [note for note in self._notes_in(segments) if _is_metadata(note)]
+        return notes or [note for note in self._notes_in_sections() if _is_metadata(note)]
+
+    def _described_kernels(self) -> list[DescribedKernel]:
+        notes = self._metadata_notes()
+        if not notes:
+            self.found("no_metadata")
+        kernels = []
+        for note in notes:
+            try:
+                kernels += described_kernels(note.body.read(0, note.body.size, "the note"), self._elf.meter)
+            except InvalidMetadata as error:
+                self.found("broken_metadata", error.message)
+                return []
+        if notes and not kernels and any(name.endswith(".kd") for name in self._loaded_names):
+            self.found("broken_metadata", "it describes none of the kernels")
+        return kernels
+
+    def _look_up_kernels(self, tables: Tables, static: SymbolTable) -> None:
+        kernels = self._described_kernels()
+        for kernel in kernels:
+            if not kernel.has_workgroup_size:
+                self.found("no_workgroup_size", kernel.name)
+        lost = [kernel for kernel in kernels if kernel.symbol not in self._loaded_names]
+        if not lost:
+            return
+        exported, local = _defined_names(tables.symbols(DYNSYM)), _defined_names(static)
+        for kernel in lost:
+            if kernel.symbol in exported:
+                self.found("descriptor_stripped", kernel.name)
+            elif kernel.symbol in local:
+                self.found("descriptor_local", kernel.name)
+            else:
+                self.found("descriptor_absent", kernel.name)
 
 
-def _unresolved(tables: Tables, loaded: Callable[[], dict[str, bool]]) -> tuple[str, ...]:
-    """A symbol without a type gets the address 0 unless one of its name was loaded, and 0 is refused."""
-    names: dict[str, None] = {}
-    for section in tables.elf.sections if tables.use_sections else ():
-        # A table that patches one section is left over from `--emit-relocs`, and is skipped.
-        if section.section_type != RELA or section.info:
-            continue
-        rows = (row for row in tables.relocations(section) if row.relocation_type != _RELATIVE)
-        for index in dict.fromkeys(row.symbol_index for row in rows if row.symbol_index and not row.addend):
-            table = tables.symbols_for(section)
-            ofs_name, kind, *_ = table.row(index)
-            if kind == _NO_TYPE and (name := table.names.name(ofs_name)) not in loaded():
-                names[name] = None
-    return tuple(names)
+def _is_metadata(note: RawNote) -> bool:
+    """comgr takes the owner only with exactly one NUL."""
+    return note.known_type == NoteType.amdgpu_metadata and note.owner_size == len(note.owner) + 1
+
+
+def _holds(section: SectionRow, address: int, size: int) -> bool:
+    """Whether the file has `size` bytes of the section at this address."""
+    return section.section_type != _NO_BYTES and 0 <= address - section.address <= section.len_body - size
+
+
+def _defined_names(table: SymbolTable | None) -> set[str]:
+    if table is None:
+        return set()
+    rows = table.rows()
+    return {table.names.name(ofs_name) for ofs_name, _, _, _, section_index, _, _ in rows if section_index}

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from softgpu.core.errors import Error, LimitExceeded, NoteNotFound, Unsupported
+from softgpu.core.errors import Error, LimitExceeded, NoteNotFound, Truncated, Unsupported
 from softgpu.core.limits import Meter
 from softgpu.core.region import Region
 from softgpu.formats.code_object.kernels import read_kernels
@@ -17,14 +17,15 @@ from softgpu.formats.code_object.symbols import Symbols
 from softgpu.formats.code_object.tables import Tables
 from softgpu.formats.elf import Elf, SectionType, SegmentType
 from softgpu.formats.kaitai import stream_of
-from softgpu.formats.names import decode_name
+from softgpu.formats.names import keep_name
 from softgpu.generated.amdgpu_code_object import AmdgpuCodeObject
 from softgpu.model.image import ElfInfo, Kernel, Metadata, Note
 from softgpu.target.identity import Feature, Target, declared_target, legacy_isa_name
 from softgpu.target.processors import BY_MACHINE, FIRST_AMDGCN_MACHINE
 
 if TYPE_CHECKING:
-    from softgpu.model.loader import Definitions, Loading, NamedSymbol, Relocation, Segment
+    from softgpu.model.loader import Definitions, NamedSymbol, Relocation, Segment
+    from softgpu.model.loading import Loading
 
 T = TypeVar("T")
 HSA, PAL = int(AmdgpuCodeObject.OsAbis.hsa), int(AmdgpuCodeObject.OsAbis.pal)
@@ -94,8 +95,6 @@ class CodeObject:
         self.noted_targets: list[str] = []
         self._metadata_notes: list[MetadataNote] = []
         self._has_sections = False
-        self._found_tables: Tables | None = None
-        self._symbols: Symbols | None = None
 
     def _report(self, error: Error) -> None:
         self.elf.meter.limits.check("errors", len(self.errors) + 1, "the number of errors in one image")
@@ -120,11 +119,13 @@ class CodeObject:
             found = f"EI_ABIVERSION is {self.elf.root.abi_version}"
             self._report(Unsupported(f"{found}, expected at most 4; the rest is read as code object V6"))
 
-    def read_notes(self) -> None:
+    def read_notes(self) -> tuple[Note, ...] | None:
+        """None where damage hid them all."""
         self._has_sections = bool(self._attempt(lambda: self.elf.sections))
         if not self.errors:
             self._attempt(self.elf.extent)
         self._attempt(self._decode_notes)
+        return tuple(self.notes) if self.notes or not self.errors else None
 
     def _decode_notes(self) -> None:
         # A linked object shows the same notes through a section and a segment.
@@ -191,34 +192,36 @@ class CodeObject:
             )
         elif not self._metadata_notes and self._has_sections:
             self.info = self.info._replace(hsa_sections=self._attempt(self._hsa_sections) or None)
-        symbols = self._symbols = self._attempt(Symbols, self._tables())
+        symbols = self._symbols
         processor = target.profile if target else None
         kernels = self._attempt(read_kernels, elf, symbols, processor, described, self._report)
         if kernels is None:
             kernels = read_kernels(elf, None, processor, described, self._report)
         return kernels if kernels or not self.errors else None
 
+    @cached_property
     def _tables(self) -> Tables:
-        if self._found_tables is None:
-            self._found_tables = Tables(self.elf, bool(self._attempt(lambda: self.elf.sections)))
-        return self._found_tables
+        return Tables(self.elf, use_sections=bool(self._attempt(lambda: self.elf.sections)))
+
+    @cached_property
+    def _symbols(self) -> Symbols | None:
+        return self._attempt(Symbols, self._tables)
 
     def read_loading(self) -> Loading | None:
         """None for an object that ROCr is not given, and where damage hides the answer."""
         from softgpu.formats.code_object.loading import read_loading
 
-        if self.info.os_abi != HSA or self.elf.is_relocatable:
+        if self.info.os_abi != HSA or self.elf.is_relocatable or self.info.code_object_version == 1:
             return None
-        tables = self._tables()
-        if self.elf.header.ofs_sections and not tables.use_sections and self.errors:
+        if any(isinstance(error, Truncated | Unsupported) for error in self.errors):
             return None
-        return self._attempt(read_loading, tables)
+        return self._attempt(read_loading, self.elf)
 
     def read_definitions(self) -> Definitions | None:
-        """After the kernels, whose symbols it shares."""
         from softgpu.formats.code_object.loading import read_definitions
 
-        return read_definitions(self._symbols) if self._symbols else None
+        symbols = self._symbols
+        return read_definitions(symbols) if symbols else None
 
     def read_segments(self) -> tuple[Segment, ...] | None:
         from softgpu.formats.code_object.listing import list_segments
@@ -228,12 +231,12 @@ class CodeObject:
     def read_symbols(self) -> tuple[NamedSymbol, ...] | None:
         from softgpu.formats.code_object.listing import list_symbols
 
-        return self._attempt(list_symbols, self._tables(), self._report)
+        return self._attempt(list_symbols, self._tables, self._report)
 
     def read_relocations(self) -> tuple[Relocation, ...] | None:
         from softgpu.formats.code_object.listing import list_relocations
 
-        return self._attempt(list_relocations, self._tables())
+        return self._attempt(list_relocations, self._tables)
 
     def _hsa_sections(self) -> tuple[Metadata, ...]:
         flagged = [row for row in self.elf.sections if row.flags & sum(_HSA_SECTION_FLAGS)]
@@ -241,7 +244,7 @@ class CodeObject:
             return ()
         names, sections = self.elf.section_names(), []
         for row in flagged:
-            name = decode_name(names.raw(row.ofs_name), self.elf.meter)
+            name = keep_name(names.name(row.ofs_name), self.elf.meter)
             sections.append(
                 {"name": name, "flags": [flag for bit, flag in _HSA_SECTION_FLAGS.items() if row.flags & bit]}
             )

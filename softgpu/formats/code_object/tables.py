@@ -7,7 +7,7 @@ from typing import NamedTuple
 from softgpu.core.errors import Malformed
 from softgpu.core.region import Region
 from softgpu.formats.elf import Elf, SectionRow, SectionType, SegmentType
-from softgpu.formats.kaitai import table_bytes, table_stream
+from softgpu.formats.kaitai import table_stream
 from softgpu.formats.names import StringTable
 from softgpu.generated.elf_object import ElfObject
 
@@ -29,12 +29,11 @@ class RelocationRow(NamedTuple):
 
 
 class SymbolTable:
-    def __init__(self, elf: Elf, table: Region, strings: Region, first_global: int = 0) -> None:
+    def __init__(self, elf: Elf, table: Region, strings: Region) -> None:
         self.elf = elf
         self.table = table
         self.names = StringTable(strings, "the symbol names", elf.meter)
         self.count = table.size // elf.symbol_size
-        self.first_global = min(first_global, self.count)
 
     def rows(self, first: int = 0, count: int | None = None) -> Iterator[SymbolRow]:
         """One record parses every row in turn, which takes a third of the time of a record for each."""
@@ -51,19 +50,6 @@ class SymbolTable:
             # The record's instances would keep their values from the first row.
             value, length = (row.value64, row.size64) if is_64 else (row.value32, row.size32)
             yield row.ofs_name, row.info & 0xF, row.info >> 4, row.other, row.section_index, value, length
-
-    def nameless_globals(self) -> set[bytes]:
-        """The rows that are not local, unparsed, less the name's offset with which each starts."""
-        size, count = self.elf.symbol_size, self.count - self.first_global
-        offset = self.first_global * size
-        data = table_bytes(self.table, offset, count, size, "the symbol table", self.elf.meter)
-        return {data[start + 4 : start + size] for start in range(0, len(data), size)}
-
-    def descriptor_names(self) -> set[bytes]:
-        """The strings that end in `.kd`, whether or not a row uses them."""
-        data = self.names.data
-        self.elf.meter.limits.check("entries", data.count(b".kd\0"), "the number of descriptors' names")
-        return {piece.rpartition(b"\0")[2] for piece in data.split(b".kd\0")[:-1]}
 
     def row(self, index: int) -> SymbolRow:
         if index >= self.count:
@@ -93,7 +79,7 @@ class Tables:
                 )
             strings = elf.body(elf.section(section.link, "the symbols' string table"), "the symbol names")
             table = elf.body(section, "the symbol table")
-            self._opened[kind] = SymbolTable(elf, table, strings, section.info)
+            self._opened[kind] = SymbolTable(elf, table, strings)
         return self._opened.get(kind)
 
     def symbols_for(self, relocations: SectionRow) -> SymbolTable:

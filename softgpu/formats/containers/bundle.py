@@ -10,8 +10,8 @@ from softgpu.core.limits import Budget
 from softgpu.core.region import Region, unopenable
 from softgpu.formats.containers.container import EntryLabel, Item, Member, search, skip_zeros
 from softgpu.formats.containers.decompress import Checksum, Expansion
-from softgpu.formats.kaitai import header_stream, parse, stream_over
-from softgpu.formats.names import read_name
+from softgpu.formats.kaitai import admit_rows, header_stream, parse, stream_over
+from softgpu.formats.names import keep_name, read_name
 from softgpu.generated.compressed_bundle import CompressedBundle
 from softgpu.generated.offload_bundle import OffloadBundle
 from softgpu.model.image import Packing
@@ -21,6 +21,8 @@ PLAIN_MAGIC, COMPRESSED_MAGIC = b"__CLANG_OFFLOAD_BUNDLE__", b"CCOB"
 _HEADER_BYTES = 32
 # HIP cannot know a plain bundle's size, and hands comgr this much of it (hip_fatbin.cpp).
 _TABLE_BYTES_THAT_HIP_READS = 4096
+# A kind and a triple of four parts.
+_FEWEST_DASHES = 4
 
 
 def start_patterns() -> list[re.Pattern[bytes]]:
@@ -35,14 +37,14 @@ def start_patterns() -> list[re.Pattern[bytes]]:
     ]
 
 
-class _Entry(NamedTuple):
+class _TableRow(NamedTuple):
     id: str
     offset: int
     size: int
 
 
 class _Table(NamedTuple):
-    entries: list[_Entry]
+    entries: list[_TableRow]
     end: int
 
     @property
@@ -53,19 +55,19 @@ class _Table(NamedTuple):
 def _read_table(region: Region, budget: Budget) -> _Table:
     stream = stream_over(region)
     count = parse("the bundle header", OffloadBundle.BundleHeader, stream).num_entries
-    budget.limits.check("entries", count, "the number of bundle entries")
+    admit_rows(count, "the number of bundle entries", budget)
     entries, offset = [], _HEADER_BYTES
     for index in range(count):
         row = parse(f"bundle entry {index}", OffloadBundle.BundleEntryHeader, stream)
-        name = read_name(region, stream.pos(), row.len_id, "an entry ID", budget)
+        name = keep_name(read_name(region, stream.pos(), row.len_id, "an entry ID", budget), budget)
         offset = stream.pos() + row.len_id
         budget.limits.check("directory_bytes", offset, "the size of the bundle's table")
         stream.seek(offset)
-        entries.append(_Entry(name, row.ofs_body, row.len_body))
-    return _Table(entries, offset)
+        entries.append(_TableRow(id=name, offset=row.ofs_body, size=row.len_body))
+    return _Table(entries=entries, end=offset)
 
 
-def _open_entry(region: Region, entry: _Entry, table_end: int) -> Region:
+def _open_entry(region: Region, entry: _TableRow, table_end: int) -> Region:
     if entry.size and entry.offset < table_end:
         raise Malformed(
             f"the entry starts at offset {entry.offset}, inside the table, which ends at {table_end}"
@@ -75,28 +77,60 @@ def _open_entry(region: Region, entry: _Entry, table_end: int) -> Region:
     )
 
 
-def _obstacle(entry: _Entry, table: _Table, packing: Packing) -> str | None:
-    """Why HIP would pass over an entry (hip_fatbin.cpp, comgr-metadata.cpp)."""
-    if not packing.compression and table.end > _TABLE_BYTES_THAT_HIP_READS:
+def _why_hip_gives_up(table: _Table, packing: Packing) -> str | None:
+    """Why HIP would find nothing in a bundle (hip_fatbin.cpp; `checkOffloadBundleID` in LLVM's bundler)."""
+    if not packing.compression:
+        if table.end <= _TABLE_BYTES_THAT_HIP_READS:
+            return None
         return (
-            f"HIP gives up on a plain bundle whose table is longer than {_TABLE_BYTES_THAT_HIP_READS} bytes"
+            f"HIP gives up on a plain bundle whose table is longer than {_TABLE_BYTES_THAT_HIP_READS} bytes; "
+            "build with --offload-compress, or for fewer targets"
         )
-    if not entry.id.startswith(("hip-", "hipv4-") if packing.compression else ("hip-", "hipv4-", "hcc-")):
-        return "HIP reads only entries of kind hip or hipv4, and hcc in a plain bundle"
+    if packing.compressed_version == 1 and packing.compression == "zstd":
+        return (
+            "HIP mistakes the size of a compressed bundle of version 1, and zstd then fails; "
+            "build with clang 19 or later, or without --offload-compress"
+        )
+    for entry in table.entries:
+        if entry.id.count("-") < _FEWEST_DASHES:
+            return (
+                f"HIP gives up on a compressed bundle with an entry ID as short as {quoted(entry.id)}; "
+                "write each as KIND-ARCH-VENDOR-OS-ENVIRONMENT-TARGET"
+            )
+    return None
+
+
+def _why_passed_over(entry: _TableRow, packing: Packing, is_last_of_its_id: bool) -> str | None:
+    """Why HIP would pass over one entry (comgr-metadata.cpp; `isOffloadKindCompatible` in LLVM's bundler)."""
+    kinds = ("hip-", "hipv4-", "openmp-" if packing.compression else "hcc-")
+    if not entry.id.startswith(kinds):
+        return (
+            "HIP reads only entries of kind hip or hipv4, hcc in a plain bundle "
+            "and openmp in a compressed one; start the ID with hipv4"
+        )
+    if packing.compression and not is_last_of_its_id:
+        return "a later entry has the same ID, and in a compressed bundle the last wins; bundle only one"
     return None if entry.size else "the entry is empty"
 
 
 def _entries(table: _Table, packing: Packing, region: Region, budget: Budget) -> Iterator[Item]:
     yield packing
+    gives_up = _why_hip_gives_up(table, packing)
+    last_index = {entry.id: index for index, entry in enumerate(table.entries)}
     for index, entry in enumerate(table.entries):
-        label = EntryLabel(entry.id, declared_target(entry.id), _obstacle(entry, table, packing))
+        obstacle = gives_up or _why_passed_over(entry, packing, last_index[entry.id] == index)
+        label = EntryLabel(entry_id=entry.id, target=declared_target(entry.id), obstacle=obstacle)
         if entry.size or not label.is_host:
             opener = partial(_open_entry, region, entry, table.end)
             yield Member(Step("entry", entry.id, index), region.place(entry.offset), opener, label=label)
 
 
 def _expanded_entries(packing: Packing, region: Region, budget: Budget) -> Iterator[Item]:
-    return _entries(_read_table(region, budget), packing, region, budget)
+    table = _read_table(region, budget)
+    # The entries share out all of the stored bytes, those of the table and the padding too.
+    shared = region.slice(0, region.size, "the bundle")
+    shared.stored_share *= region.size / max(sum(entry.size for entry in table.entries), 1)
+    return _entries(table, packing, shared, budget)
 
 
 def bundle_at(region: Region, index: int, budget: Budget) -> tuple[Member, int]:
@@ -107,7 +141,7 @@ def bundle_at(region: Region, index: int, budget: Budget) -> tuple[Member, int]:
         size = table.bundle_size
         # An entry past the end is that entry's error; the others can still be read.
         present = region.slice(0, min(size, region.size), "the bundle")
-        packing = Packing("bundle", present.size, present.size)
+        packing = Packing(format="bundle", size=present.size, stored_size=present.size)
         return Member(step, region.offset, lambda: present, partial(_entries, table, packing)), size
 
     stream = header_stream(region, _HEADER_BYTES)
@@ -124,7 +158,13 @@ def bundle_at(region: Region, index: int, budget: Budget) -> tuple[Member, int]:
     plain = None if is_sized else expansion.run()
     size = start + (body.size if is_sized else expansion.consumed)
     opener = expansion if plain is None else lambda: plain
-    packing = Packing("bundle", header.uncompressed_size, size, header.method.name, header.version)
+    packing = Packing(
+        format="bundle",
+        size=header.uncompressed_size,
+        stored_size=size,
+        compression=header.method.name,
+        compressed_version=header.version,
+    )
     return Member(step, region.offset, opener, partial(_expanded_entries, packing)), size
 
 

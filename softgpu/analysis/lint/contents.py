@@ -1,0 +1,48 @@
+"""The names that HIP can look up in an image that a host registers."""
+
+from typing import NamedTuple
+
+from softgpu.analysis.check.loading import is_linked
+from softgpu.core.errors import Location
+from softgpu.model.host import BUNDLE_SECTIONS
+from softgpu.model.image import Image, Kernel
+from softgpu.target.identity import Target
+
+# The offset and size of each explicit argument.
+Layout = tuple[tuple[int | None, int | None], ...]
+
+
+class Contents(NamedTuple):
+    target: Target
+    kernels: list[str]
+    variables: list[str]
+    # Each kernel's arguments. None if only the names were read: such an image gets no findings of its own.
+    layouts: dict[str, Layout] | None
+
+
+def is_registered(location: Location) -> bool:
+    """Whether it is in the section whose bundles the host hands to HIP as it starts."""
+    return any(step.kind == "section" and step.name in BUNDLE_SECTIONS for step in location.path)
+
+
+def contents_of(image: Image) -> Contents | None:
+    """None where the image does not tell, or no host registers it."""
+    target, definitions = image.target, image.definitions
+    if image.status == "error" or definitions is None or target is None or target.profile is None:
+        return None
+    if not (is_linked(image) and is_registered(image.location)):
+        return None
+    layouts = None if image.kernels is None else _layouts(image.kernels)
+    kernels = sorted(definitions.kernels) if layouts is None else list(layouts)
+    return Contents(target=target, kernels=kernels, variables=sorted(definitions.variables), layouts=layouts)
+
+
+def _layouts(kernels: tuple[Kernel, ...]) -> dict[str, Layout]:
+    # Equal layouts are one object, and so are pickled and kept once.
+    shared: dict[Layout, Layout] = {}
+    layouts = {}
+    for kernel in kernels:
+        explicit = (argument for argument in kernel.args or () if not argument.hidden)
+        layout = tuple((argument.offset, argument.size) for argument in explicit)
+        layouts[kernel.name] = shared.setdefault(layout, layout)
+    return layouts
