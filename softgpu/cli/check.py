@@ -5,7 +5,8 @@ import argparse
 from softgpu.api.check import check
 from softgpu.cli.console import Console
 from softgpu.cli.options import Parser, exit_status
-from softgpu.render.check import print_check
+from softgpu.render.check import print_check, unreadable_line
+from softgpu.render.text import warn
 
 EXAMPLES = (
     "check package.whl --device gfx1201",
@@ -46,4 +47,6 @@ def run(options: argparse.Namespace) -> int:
 
         print_table = print_csv if options.format == "csv" else print_markdown
         print_table(result)
+        for line in dict.fromkeys(unreadable_line(each) for each in result.results if each.unreadable):
+            warn(line)
     return exit_status(result.is_settled, result.ok)

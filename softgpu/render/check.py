@@ -146,10 +146,14 @@ def _exclude_options(patterns: Sequence[str]) -> str:
     return options
 
 
+def unreadable_line(result: DeviceResult) -> str:
+    options = _exclude_options([file.exclude for file in result.unreadable])
+    return f"For a verdict without what could not be read, add {options}"
+
+
 def advice_lines(result: DeviceResult) -> Iterator[str]:
     if result.unreadable:
-        options = _exclude_options([file.exclude for file in result.unreadable])
-        yield f"For a verdict without what could not be read, add {options}"
+        yield unreadable_line(result)
     if result.optional:
         libraries = " and ".join(dict.fromkeys(part.library for part in result.optional))
         yield f"All that lacks it is {libraries}, which a program may do without"

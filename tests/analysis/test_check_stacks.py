@@ -255,6 +255,11 @@ def test_bitcode_in_a_named_archive_asks_nothing_beside_the_packages_in_it(save)
     assert verdicts("gfx942", save(build.zip_file(bitcode)), save(host("gfx942"))) == ["partial"]
 
 
+def test_bitcode_beside_loose_code_for_another_gpu(save):
+    result = check("gfx942", save(DEVICE_BITCODE), save(code("gfx90a"), "k.co"))
+    assert (result.verdict, [gap.has for gap in result.gaps]) == ("missing", [("gfx90a",)])
+
+
 def test_installed_packages_for_other_gpus_are_not_at_fault(tree):
     gpus = ("gfx942", "gfx1100")
     folder = tree(*(distribution(f"device_{gpu}", tensile(f"{ROCBLAS}/{gpu}", gpu)) for gpu in gpus))

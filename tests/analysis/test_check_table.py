@@ -160,6 +160,7 @@ def test_the_advised_exclude_settles_an_unknown_verdict(tree, wheel, is_wheel, n
     assert run("check", source, "--device", "gfx942", *options).status == 0
     (file,) = run("check", source, "--device", "gfx942", "--format", "json").json["results"][0]["unreadable"]
     assert options == ["--exclude", file["exclude"]]
+    assert shlex.join(options) in run("check", source, "--device", "gfx942", "--format", "csv").err
 
 
 def test_no_exclude_is_advised_that_leaves_nothing_or_settles_nothing(tree):
