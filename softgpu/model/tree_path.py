@@ -16,6 +16,8 @@ Parts = tuple[str, ...]
 _STANDARD_INPUT = "-"
 # An installer moves what is in NAME.data/platlib/ and NAME.data/purelib/ to the wheel's root (PEP 427).
 _WHEEL_ROOTS = ("platlib", "purelib")
+# uv keeps each wheel unpacked in a folder of its own, below this one in its cache.
+_UV_CACHE = "archive-v0"
 
 
 def _followed(start: Parts, relative: str) -> Parts:
@@ -74,10 +76,12 @@ class TreePath(NamedTuple):
 
     @property
     def installed(self) -> "TreePath":
-        """Where it is once installed. All archives unpack into one tree, and the disk is another."""
-        if not self.in_archives:
-            return self
+        """Where it is once installed. All packages unpack into one tree, and the disk is another."""
         parts = self.inner_parts
+        if _UV_CACHE in parts[:-2]:
+            parts = parts[parts.index(_UV_CACHE) + 2 :]
+        elif not self.in_archives:
+            return self
         if len(parts) > 2 and parts[0].endswith(".data") and parts[1] in _WHEEL_ROOTS:
             parts = parts[2:]
         return TreePath((), (parts,))
@@ -149,7 +153,7 @@ class Tree:
         path = self.path_of(location)
         if path.is_packed:
             return [path.installed]
-        return list(dict.fromkeys([path, self.real_path_of(location)]))
+        return list(dict.fromkeys([path.installed, self.real_path_of(location)]))
 
     def _real_parts_of_input(self, name: str) -> Parts:
         if os.path.isdir(name):

@@ -168,9 +168,10 @@ def _other_package_lines(result: DeviceResult) -> Iterator[str]:
     titles: dict[str, list[str]] = {}
     for package in result.packages:
         if package.package and not package.gaps:
-            heading = package.verdict if package.is_required else "not needed for this device"
+            heading: str = package.verdict if package.is_required else "not needed for this device"
             titles.setdefault(heading, []).append(package_title(package))
-    return (f"{heading}: {listed(names, _PACKAGES_SHOWN)}" for heading, names in titles.items())
+    for heading, names in titles.items():
+        yield f"{heading}: {listed(list(dict.fromkeys(names)), _PACKAGES_SHOWN)}"
 
 
 def _requirement_lines(requires: Sequence[str]) -> list[str]:

@@ -258,3 +258,10 @@ def test_other_gpus_code_need_not_be_opened(tree):
     assert (session.complete, session.admitted_images) == (True, 2)
     assert (twin.override.processor, lacking.verdict) == ("gfx1030", "missing")
     assert lacking.gaps[0].has == ("gfx942", "gfx1030")
+
+
+def test_the_wheels_in_uvs_cache_install_into_one_tree(tree):
+    cache = ".cache/uv/archive-v0"
+    top = tree({f"{cache}/a/lib/librocblas.so.4": library()}, tensile(f"{cache}/b/{ROCBLAS}", GPU))
+    assert verdicts(GPU, top) == ["native"]
+    assert verdicts(GPU, tree({"site/lib/librocblas.so.4": library()})) == ["unknown"]

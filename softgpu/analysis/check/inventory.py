@@ -5,9 +5,8 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple, TypeGuard, get_args
 
-from softgpu.analysis.check.loading import is_compiled_on_load
 from softgpu.analysis.check.packages import Packages
-from softgpu.analysis.check.selection import Candidate, Group
+from softgpu.analysis.check.selection import Candidate, Group, as_entry
 from softgpu.analysis.check.tensile import catalogues, names
 from softgpu.analysis.check.tensile.catalogues import Catalogue, CatalogueSearch
 from softgpu.analysis.check.tensile.libraries import LIBRARIES, TensileLibrary
@@ -112,21 +111,6 @@ def _form_of(bundle: Bundle | None) -> Form:
     return "pack" if bundle.packing.format in _PACKS else "bundle"
 
 
-def _as_entry(candidate: Candidate, place: ImagePlace) -> Candidate:
-    """In a bundle, the entry's ID selects an image, and not its header."""
-    assert place.bundle and place.label
-    packing, label = place.bundle.packing, place.label
-    is_jit = is_compiled_on_load(place.kind, packing)
-    return candidate._replace(
-        selected_by=label.target,
-        is_listed=candidate.is_listed and not label.obstacle,
-        is_compiled_on_load=is_jit,
-        is_bundle_entry=packing.format == "bundle",
-        obstacle=None if is_jit else candidate.obstacle or label.obstacle,
-        compressed_version=packing.compressed_version,
-    )
-
-
 class Inventory:
     """The files of one reading. `inputs` are the paths that were named."""
 
@@ -183,7 +167,7 @@ class Inventory:
         if place.label and _is_set_of_alternatives(place.bundle):
             if place.kind == "other" and not place.label.target:
                 return  # It is for the host, or for another vendor's GPU.
-            candidate = _as_entry(candidate, place)
+            candidate = as_entry(candidate, place)
         elif place.bundle and place.kind == "other":
             return
         role_alone: Role = "loose" if place.kind == "code_object" else "spare"

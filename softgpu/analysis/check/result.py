@@ -1,6 +1,5 @@
 """The answer for one device: the verdict, who is at fault, and what would mend it."""
 
-import re
 from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -14,6 +13,7 @@ from softgpu.analysis.check.features import Answer, best_answer
 from softgpu.analysis.check.inventory import Inventory
 from softgpu.analysis.check.layout import FileChoice, Layout
 from softgpu.analysis.check.override import Override, override_for, twins_of
+from softgpu.analysis.check.requirements import requirements
 from softgpu.analysis.check.rules import Excuse, Judgement, Software, judge
 from softgpu.analysis.check.selection import Candidate, Coverage
 from softgpu.core.brief import brief_repr
@@ -215,33 +215,6 @@ def _coverages(judgement: Judgement) -> list[Coverage]:
         coverages += [coverage for file in unit.files for coverage in file.loose]
         coverages += unit.spare
     return coverages
-
-
-# The processors in HIP's `TargetGenericMap`, which is behind LLVM's table of families.
-_MAPPED_BY_HIP = re.compile(r"gfx(?:90[02469c]|942|950|101[0-3]|103[0-6]|110[0-3]|115[0-3]|120[01]|1250)")
-
-
-def requirements(coverages: Sequence[Coverage], device: Target) -> list[str]:
-    """What the runtime must support to load the chosen images."""
-    chosen = [coverage.chosen for coverage in coverages if coverage.chosen]
-    versions = sorted({c.code_object_version for c in chosen if c.code_object_version})
-    compressed = sorted({c.compressed_version for c in chosen if c.compressed_version})
-    matches = {c.match for c in coverages if c.chosen and not c.chosen.is_compiled_on_load}
-    families = [c.selected_by for c in chosen if c.is_bundle_entry and c.selected_by]
-    family = next((target.processor for target in families if target.kind == "generic"), None)
-    needs = {
-        "generic processors": "generic" in matches,
-        f"{device.processor} as a member of {family} (HIP's table may lack it)": (
-            family is not None and not _MAPPED_BY_HIP.fullmatch(device.processor)
-        ),
-        "SPIR-V": "jit" in matches,
-        "OpenMP's JIT": any(candidate.is_compiled_on_load for candidate in chosen),
-    }
-    return [
-        *(f"code object V{version}" for version in versions),
-        *(f"compressed bundle version {version}" for version in compressed),
-        *(need for need, is_needed in needs.items() if is_needed),
-    ]
 
 
 def _requirements(judgement: Judgement, device: Target) -> list[str]:

@@ -94,7 +94,7 @@ def _all_below(node: Node, units: Mapping[Unit, JudgedUnit], device: Target) -> 
 
 def _with_loose_code_closed(assessment: Assessment, units: Mapping[Unit, JudgedUnit]) -> Assessment:
     """The loose code outside all packages needs one match, in whichever input."""
-    pooled = [unit for unit in units if unit.package is None]
+    pooled = [unit for unit, judged in units.items() if unit.package is None and not judged.is_last_resort]
     whole = closed(assessment, pooled[0].location, is_incomplete=any(unit.hidden for unit in pooled))
     if len(whole.gaps) == len(assessment.gaps):
         return whole
