@@ -182,3 +182,24 @@ def test_strict_and_ignore(save):
     assert lint(warning, "--strict").status == 1
     assert lint(warning, error, "--strict", "--ignore", "SGPR-allocation, lds-mismatch").status == 0
     assert lint(error, "--ignore", "no-such-rule").status == 2
+
+
+def test_a_note_may_name_the_processor_of_a_strict_object(save):
+    strict = code_object(flags=0xEB, notes=[metadata(target="amdgcn-amd-amdhsa--gfx1250")])
+    assert lint(save(strict)).json["findings"] == []
+
+
+@pytest.mark.parametrize(
+    ("name", "device", "rules"),
+    [
+        ("libstripped.so", "gfx1201", ["symtab-missing"]),
+        ("libstripped.so", "gfx90a", []),
+        ("stripped.hsaco", "gfx1201", ["symtab-missing"]),
+        ("libstub.so", "gfx1201", ["kernel-missing"]),
+        ("libstub.so", "gfx90a", []),
+        ("libvar.so", "RX 9070", ["variable-missing"]),
+        ("libhost_only.so", "gfx90a", ["kernel-missing"]),
+    ],
+)
+def test_a_device_keeps_the_findings_in_the_images_that_it_would_be_given(name, device, rules):
+    assert [finding["rule"] for finding in lint(LOADING / name, "--device", device).json["findings"]] == rules

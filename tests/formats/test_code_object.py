@@ -336,3 +336,12 @@ def test_printf_formats_are_records(save, entry, expected):
         record["text"],
         record["hash"],
     ) == expected
+
+
+@pytest.mark.parametrize(
+    ("file_type", "kernels", "errors"),
+    [(1, [], []), (1, [build.kernel()], ["NoteNotFound"]), (3, [], ["NoteNotFound"])],
+)
+def test_only_an_unlinked_object_without_kernels_needs_no_note(file_type, kernels, errors):
+    (image,) = read(build.code_object(*kernels, notes=[], file_type=file_type, table=build.SYMTAB))
+    assert [type(error).__name__ for error in image.errors] == errors

@@ -142,6 +142,8 @@ class Coverage(NamedTuple):
     is_refused: bool = False
     # A host binary registers it, and the verdict counts that binary.
     is_required: bool = False
+    # The image that HIP would settle on, if that then fails to load or could not be read.
+    failing_image: Location | None = None
 
     @property
     def match(self) -> Match | Literal["missing", "unknown"]:
@@ -246,11 +248,13 @@ def cover(group: Group, device: Target) -> Coverage:
     chosen = _pick([each for each, found in zip(candidates, ranks, strict=True) if found == top], device)
     if chosen.is_damaged:
         reason = f"the {chosen.selected_by} image could not be read"
-        return served._replace(worst=NO_MATCH, cause="unread", reason=reason)
+        return served._replace(worst=NO_MATCH, cause="unread", reason=reason, failing_image=chosen.location)
     mismatch = _mismatch(chosen, device) or _why_shadowed(chosen, candidates)
     if failure := mismatch or chosen.refusal:
         failed = served.failed("unusable", f"the {chosen.selected_by} image cannot be loaded: {failure}")
-        return failed._replace(best=0 if hides_more else NO_MATCH, is_refused=mismatch is None)
+        return failed._replace(
+            best=0 if hides_more else NO_MATCH, is_refused=mismatch is None, failing_image=chosen.location
+        )
     return served._replace(chosen=chosen)
 
 

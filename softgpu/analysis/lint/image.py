@@ -120,8 +120,10 @@ def _disagreeing_note(image: Image, target: Target, is_old: bool) -> str | None:
     noted = [note.content.get("amdhsa.target") for note in image.notes or () if note.content]
     # Linking `any` code with `off` code gives an `off` header, and keeps both notes.
     may_omit_features = is_old or len(noted) > 1
-    for text in noted:
-        if isinstance(text, str) and not _agree(target, declared_target(text), may_omit_features):
+    # gfx1250-strict is a mode of gfx1250, so a note may name either.
+    allowed = (target, target._replace(selector=target.selector.removesuffix("-strict")))
+    for text in (text for text in noted if isinstance(text, str)):
+        if not any(_agree(each, declared_target(text), may_omit_features) for each in allowed):
             return text
     return None
 

@@ -63,7 +63,14 @@ def _describe(
     generic_version = flags.generic_version if is_v4_layout and abi_version >= 4 else None
     has_arch = processor or name.endswith("hsacobj")
     info = ElfInfo(
-        name, arch if has_arch else None, version, os_abi, file_type, word, machine, generic_version
+        format=name,
+        arch=arch if has_arch else None,
+        code_object_version=version,
+        os_abi=os_abi,
+        file_type=file_type,
+        flags=word,
+        machine=machine,
+        generic_version=generic_version,
     )
 
     if processor is None:
@@ -180,16 +187,16 @@ class CodeObject:
 
     def read_kernels(self, target: Target | None) -> tuple[Kernel, ...] | None:
         """None where damage hid them all."""
-        elf, version = self.elf, self.info.code_object_version
+        elf = self.elf
         described: list[Metadata] = []
         if self.info.os_abi != PAL:
             for note in self._metadata_notes:
                 described += self._attempt(note.checked_kernels) or ()
         self._check_abi_version()
-        if version and version >= 3 and not self._metadata_notes and not self.errors:
-            self._report(
-                NoteNotFound(f"code object V{version} must have an NT_AMDGPU_METADATA note, and has none")
-            )
+        if not self._metadata_notes and not self.errors and self._needs_metadata():
+            version = self.info.code_object_version
+            message = f"code object V{version} must have an NT_AMDGPU_METADATA note, and has none"
+            self._report(NoteNotFound(message))
         elif not self._metadata_notes and self._has_sections:
             self.info = self.info._replace(hsa_sections=self._attempt(self._hsa_sections) or None)
         symbols = self._symbols
@@ -198,6 +205,14 @@ class CodeObject:
         if kernels is None:
             kernels = read_kernels(elf, None, processor, described, self._report)
         return kernels if kernels or not self.errors else None
+
+    def _needs_metadata(self) -> bool:
+        """An assembler writes no note for plain functions, and none is due until they are linked."""
+        if (self.info.code_object_version or 0) < 3:
+            return False
+        if not self.elf.is_relocatable:
+            return True
+        return self._symbols is not None and any(name.endswith(".kd") for name in self._symbols.primary)
 
     @cached_property
     def _tables(self) -> Tables:
