@@ -1,4 +1,8 @@
-"""Which bytes are what. A container's module is imported only when its magic turns up."""
+"""Which bytes are what.
+
+To start quickly, a container's module is imported only when its magic turns up, and `re` compiles most
+patterns only when they are first used.
+"""
 
 import os
 import re
@@ -45,8 +49,8 @@ _RPM = Container("rpm", (b"\xed\xab\xee\xdb",), "archive", forward=True)
 _CPIO = Container("cpio", (b"070701", b"070702"), "archive", forward=True)
 _CLOSED = Container("closed", (), "archive", forward=True)
 _TAR_MAGIC_OFFSET, _TAR_CHECKSUM_OFFSET = 257, 148
-_TAR_CHECKSUM = re.compile(rb"[0-7 ]{6}\0 ")
-_CPIO_HEADER = re.compile(rb"[0-9a-fA-F]{110}[^\0]{1,900}\0")
+_TAR_CHECKSUM = rb"[0-7 ]{6}\0 "
+_CPIO_HEADER = rb"[0-9a-fA-F]{110}[^\0]{1,900}\0"
 
 _CARRIER = Container("carrier", (), "device")
 _CARRIER_HEADERS = (
@@ -56,14 +60,12 @@ _CARRIER_HEADERS = (
     # a header of IREE's own (iree/schemas/*_def.fbs, executable_header.c). The NUL rules out text.
     rb"(?=.{0,15}\0)(?:.{4}){0,2}(?:IREE|ROCM|HIP1|AMD1)",
 )
-_CARRIER_HEADER = re.compile(b"|".join(_CARRIER_HEADERS), re.DOTALL)
+_CARRIER_HEADER = b"(?s)" + b"|".join(_CARRIER_HEADERS)
 
 _TAR_SUFFIX = r"tar|tar\.(gz|bz2|xz|zst)|t(gz|bz2?|xz|zst)"
-_TAR_NAME = re.compile(rf"\.({_TAR_SUFFIX})$", re.IGNORECASE)
+_TAR_NAME = rf"(?i)\.({_TAR_SUFFIX})$"
 # Suffixes that hardly any other kind of file has. A `.so` may be a linker script, and a `.co` anything.
-_TELLING_NAME = re.compile(
-    rf"\.({_TAR_SUFFIX}|whl|conda|deb|rpm|hsaco|hipfb|kpack|aks2|u?kdb(\.bz2)?)$", re.IGNORECASE
-)
+_TELLING_NAME = rf"(?i)\.({_TAR_SUFFIX}|whl|conda|deb|rpm|hsaco|hipfb|kpack|aks2|u?kdb(\.bz2)?)$"
 
 
 @cache
@@ -80,23 +82,25 @@ def _has_tar_header(head: bytes) -> bool:
 def forward_container(head: bytes, name: str = "") -> Container | None:
     """The formats that are read from start to end. They come first: a tar archive starts with any name."""
     has_tar_magic = head.startswith(_TAR.magics, _TAR_MAGIC_OFFSET)
+    if not has_tar_magic and AMDGPU_ELF.match(head):
+        return None
     # The oldest form of tar has no magic.
-    if (has_tar_magic or _TAR_CHECKSUM.match(head, _TAR_CHECKSUM_OFFSET)) and _has_tar_header(head):
+    if (has_tar_magic or re.match(_TAR_CHECKSUM, head[_TAR_CHECKSUM_OFFSET:])) and _has_tar_header(head):
         return _TAR
-    if has_tar_magic and _TAR_NAME.search(name):
+    if has_tar_magic and re.search(_TAR_NAME, name):
         return _TAR
     if head.startswith(_RPM.magics):
         return _RPM
-    if head.startswith(_CPIO.magics) and _CPIO_HEADER.match(head):
+    if head.startswith(_CPIO.magics) and re.match(_CPIO_HEADER, head):
         return _CPIO
-    if closed.PATTERN.match(head):
+    if re.match(closed.PATTERN, head):
         return _CLOSED
     return _DOUBTFUL_TAR if has_tar_magic and not may_hold_code(head) else None
 
 
 def may_hold_code(head: bytes) -> bool:
     """Whether `identify` should see the whole of it."""
-    return head.startswith(_ALL_MAGICS) or bool(_CARRIER_HEADER.match(head))
+    return head.startswith(_ALL_MAGICS) or bool(re.match(_CARRIER_HEADER, head))
 
 
 def identify(region: Region) -> Container | ImageKind | None:
@@ -106,7 +110,7 @@ def identify(region: Region) -> Container | ImageKind | None:
     # Nearly every image is known by this, which saves parsing its header twice.
     if len(head) == _MAGIC_BYTES and AMDGPU_ELF.match(head):
         return "code_object"
-    if _CARRIER_HEADER.match(head):
+    if re.match(_CARRIER_HEADER, head):
         return _CARRIER
     if head.startswith(ELF_MAGIC):
         from softgpu.formats.elf import is_amdgpu
@@ -123,7 +127,7 @@ def identify(region: Region) -> Container | ImageKind | None:
 
 def why_suspect(name: str) -> str | None:
     """For a file of no known kind. Damage to its first bytes leaves only its name to tell what it was."""
-    match = _TELLING_NAME.search(name)
+    match = re.search(_TELLING_NAME, name)
     # macOS keeps the attributes of NAME in a file ._NAME.
     if not match or os.path.basename(name).startswith("._"):
         return None

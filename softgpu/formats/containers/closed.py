@@ -30,11 +30,11 @@ _FORMATS = (
     # LZ4 stores its first bytes as they are, which shows a text such as apt's lists in a container image.
     ("an LZ4 file", rb"\x04\x22\x4d\x18(?!.{8,24}[ -~]{8,80}\n[ -~]{8})", "lz4 -d"),
 )
-PATTERN = re.compile(b"|".join(b"(%b)" % pattern for _, pattern, _ in _FORMATS), re.DOTALL)
+PATTERN = b"(?s)" + b"|".join(b"(%b)" % pattern for _, pattern, _ in _FORMATS)
 
 
 def members(stream: ByteStream, budget: Budget) -> Iterator[Item]:
-    match = PATTERN.match(stream.peek(_HEAD_BYTES))
+    match = re.match(PATTERN, stream.peek(_HEAD_BYTES))
     assert match and match.lastindex
     what, _, command = _FORMATS[match.lastindex - 1]
     raise Unsupported(

@@ -27,7 +27,7 @@ from softgpu.formats.containers.codecs import unpacked
 from softgpu.formats.containers.container import Detail, Item, Link, Skip
 from softgpu.formats.containers.image_layers import Layer, mark_visible
 from softgpu.formats.containers.image_manifests import LayerReference, read_manifests
-from softgpu.formats.containers.image_names import BLOB, may_be_document, may_be_layer
+from softgpu.formats.containers.image_names import digest_in_name, may_be_document, may_be_layer
 from softgpu.formats.containers.streams import file_member, members_of_file
 from softgpu.formats.containers.tar_entries import BLOCK_BYTES, TarEntry, entries, header_of, normal_path
 from softgpu.formats.names import keep_name
@@ -75,9 +75,11 @@ def _looks_like_tar(head: bytes) -> bool:
 
 
 def _read_part(name: str, data: Region | ByteStream, part: _Part, budget: Budget) -> None:
-    blob = BLOB.fullmatch(name)
-    digest = hashlib.sha512() if blob and blob["algorithm"] == "sha512" else hashlib.sha256()
-    if blob:
+    """Lists a layer and takes its digest, or keeps a JSON document."""
+    stated = digest_in_name(name)
+    digest = hashlib.sha512() if stated and stated.startswith("sha512:") else hashlib.sha256()
+    # A blob's digest is that of its stored bytes, and any other layer's that of its expanded bytes.
+    if stated:
         hashed = _observed(ByteStream.of(data), digest.update)
         content = unpacked(hashed, budget)
     else:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from softgpu.core.errors import Malformed, cut
 from softgpu.core.limits import Budget
-from softgpu.formats.containers.image_names import BLOB, DOCKER_INDEX, OCI_INDEX
+from softgpu.formats.containers.image_names import DOCKER_INDEX, OCI_INDEX, digest_in_name
 from softgpu.formats.containers.tar_entries import normal_path
 from softgpu.formats.kaitai import admit_rows
 from softgpu.model.package import Archive
@@ -73,10 +73,9 @@ def _docker_stack(image: Any, read_document: DocumentReader, budget: Budget) -> 
     expanded_digests = _field(_field(configuration, "rootfs", dict), "diff_ids", list)
     stack = []
     for number, path in enumerate(_rows(image, "Layers", budget)):
-        name, digest = normal_path(str(path)), None
-        if blob := BLOB.fullmatch(name):
-            digest = f"{blob['algorithm']}:{blob['hash']}"
-        elif number < len(expanded_digests):
+        name = normal_path(str(path))
+        digest = digest_in_name(name)
+        if digest is None and number < len(expanded_digests):
             digest = cut(str(expanded_digests[number]))
         stack.append(LayerReference(name, digest))
     return stack

@@ -14,18 +14,24 @@ OUTSIDE_IMAGE = (
 _INDEX_KEYS = {DOCKER_INDEX: b'"Layers"', OCI_INDEX: b'"manifests"'}
 _INDEX_KEY_WITHIN_BYTES = 1 << 16
 # A blob is named by its digest.
-BLOB = re.compile(r"blobs/(?P<algorithm>[a-z0-9]{1,32})/(?P<hash>[0-9a-f]{64,128})")
+_BLOB = r"blobs/([a-z0-9]{1,32})/([0-9a-f]{64,128})"
 # What Docker before version 25, Podman and crane write in place of blobs.
-_OLDER_LAYER = re.compile(r"[0-9a-f]{64}(/layer)?\.(tar|tar\.gz|tgz)")
-_OLDER_CONFIGURATION = re.compile(r"[0-9a-f]{64}\.json|sha256:[0-9a-f]{64}")
+_OLDER_LAYER = r"[0-9a-f]{64}(/layer)?\.(tar|tar\.gz|tgz)"
+_OLDER_CONFIGURATION = r"[0-9a-f]{64}\.json|sha256:[0-9a-f]{64}"
+
+
+def digest_in_name(name: str) -> str | None:
+    """Such as "sha256:e3b0...", for a blob."""
+    blob = re.fullmatch(_BLOB, name)
+    return f"{blob[1]}:{blob[2]}" if blob else None
 
 
 def may_be_layer(name: str) -> bool:
-    return bool(BLOB.fullmatch(name) or _OLDER_LAYER.fullmatch(name))
+    return bool(digest_in_name(name) or re.fullmatch(_OLDER_LAYER, name))
 
 
 def may_be_document(name: str) -> bool:
-    return name in _INDEX_KEYS or bool(BLOB.fullmatch(name) or _OLDER_CONFIGURATION.fullmatch(name))
+    return name in _INDEX_KEYS or bool(digest_in_name(name) or re.fullmatch(_OLDER_CONFIGURATION, name))
 
 
 def suggests_image(name: str, data: Region | ByteStream) -> bool:
