@@ -111,7 +111,8 @@ def _kpack_tables():
 
 def _zip_files():
     members = {"a/k.hsaco": fixture("note_only_gfx1201.hsaco"), "thin.a": fixture("thin.a"), "a/": b""}
-    return [*_fixtures("zip"), build.zip_file(members), build.zip_file(members, zipfile.ZIP_STORED)]
+    made = [build.zip_file(members), build.zip_file(members, zipfile.ZIP_STORED), pack.zstd_zip(members)]
+    return [*_fixtures("zip"), *made]
 
 
 def _zip_members():
@@ -157,6 +158,7 @@ def _with_tar_checksums(data):
 
 def _tars():
     files = _SMALL_FILES | {"n" * 120: pack.hard_link("t" * 120), "d": pack.FOLDER}
+    files |= {"again": pack.hard_link("lib/k.hsaco"), "once more": pack.hard_link("again")}
     sparse = pack.sparse_entry("s", 9000, [(0, _SMALL_OBJECT), (8000, b"x")])
     old_sparse = build.patched(pack.tar_entry("s", b"x", type=b"S"), 386, "24s", b"%011o\0%011o\0" % (0, 1))
     return [pack.tar(files), pack.tar(files, tarfile.GNU_FORMAT), sparse + old_sparse + pack.TAR_END]
@@ -165,6 +167,25 @@ def _tars():
 def _saved_images():
     layers = (_SMALL_FILES | {"d/k": pack.hard_link("lib/k.hsaco")}, {".wh.lib": b"", "e/.wh..wh..opq": b""})
     return [pack.tar(pack.docker_files(*layers)), pack.tar(pack.oci_files(*layers, method="none", indexes=2))]
+
+
+def _as_layer(data):
+    """Its digest is right, so that a mutation reaches what comes after that check."""
+    layer = _with_tar_checksums(data)
+    return pack.tar(pack.oci_files(_SMALL_FILES, layer, method="none"))
+
+
+def _as_library_data(data):
+    return build.host(b"", more=[build.Section(".rodata", build.PROGBITS, data, flags=2)])
+
+
+def _zstd_frames():
+    frames = [build.zstd.compress(data) for data in (_SMALL_OBJECT, _plain_bundles()[0], b"text" * 50)]
+    return [*frames, b"".join(frames)]
+
+
+def _carriers():
+    return [pack.opencl_binary(_SMALL_OBJECT), b"\x08\0\0\0HIP1" + _SMALL_OBJECT]
 
 
 def _as_aks2_content(data):
@@ -214,10 +235,14 @@ TARGETS = {
         lambda: [
             pack.rpm(_SMALL_FILES, "none"),
             pack.stripped_rpm(_SMALL_FILES, "none"),
-            *_packed("rpm", "cpio"),
+            *_packed("rpm", "aligned-rpm", "cpio"),
+            pack.cpio_entry("a", links=2) + pack.cpio_entry("b", _SMALL_OBJECT, links=2) + pack.CPIO_END,
         ]
     ),
     "image": _file_target(_saved_images, _with_tar_checksums),
+    "layer": _file_target(_tars, _as_layer),
+    "zstd-in-data": _file_target(_zstd_frames, _as_library_data),
+    "carrier": _file_target(_carriers),
     "package-metadata": _file_target(_package_metadata, _as_package_metadata),
     "aks2": _file_target(partial(_cases, "*.aks2")),
     "aks2-content": _file_target(_aks2_contents, _as_aks2_content),
