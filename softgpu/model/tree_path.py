@@ -18,6 +18,8 @@ _STANDARD_INPUT = "-"
 _WHEEL_ROOTS = ("platlib", "purelib")
 # uv keeps each wheel unpacked in a folder of its own, below this one in its cache.
 _UV_CACHE = "archive-v0"
+# In a member's name, the parts above these count as one. Each part takes far more memory than its bytes.
+_MOST_PARTS = 64
 
 
 def _followed(start: Parts, relative: str) -> Parts:
@@ -104,7 +106,14 @@ class TreePath(NamedTuple):
 
 
 def _member_parts(location: Location) -> tuple[Parts, ...]:
-    return tuple(_followed((), step.name or "") for step in location.path if step.kind == "member")
+    members = []
+    for step in location.path:
+        if step.kind == "member":
+            parts = _followed((), step.name or "")
+            if len(parts) > _MOST_PARTS:
+                parts = ("/".join(parts[:-_MOST_PARTS]), *parts[-_MOST_PARTS:])
+            members.append(parts)
+    return tuple(members)
 
 
 def file_name(location: Location) -> str:
