@@ -131,10 +131,20 @@ def _read(session: Session, devices: tuple[Target, ...], request: Request) -> Ve
     return Verdicts(collector.inventory)
 
 
-def chosen_images(session: Session, devices: tuple[Target, ...]) -> frozenset[Location]:
-    """Where the images are that any of the devices would load."""
-    verdicts = _read(session, devices, _HEADERS)
-    return frozenset(image.location for device in devices for image in verdicts.check(device).chosen)
+def chosen_images(
+    session: Session, devices: tuple[Target, ...], with_failing: bool = False
+) -> frozenset[Location]:
+    """Where the images are that any of the devices would load.
+
+    `with_failing` adds those that a device would pick, and then fail to load.
+    """
+    locations: set[Location] = set()
+    for result in map(_read(session, devices, _HEADERS).check, devices):
+        locations.update(image.location for image in result.chosen)
+        if with_failing:
+            failing = (coverage.failing_image for gap in result.gaps for coverage in gap.coverages)
+            locations.update(filter(None, failing))
+    return frozenset(locations)
 
 
 def _typed_names(gpus: Iterable[Gpu]) -> dict[Target, list[str]]:

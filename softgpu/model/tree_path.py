@@ -19,7 +19,7 @@ _WHEEL_ROOTS = ("platlib", "purelib")
 # uv keeps each wheel unpacked in a folder of its own, below this one in its cache.
 _UV_CACHE = "archive-v0"
 # In a member's name, the parts above these count as one. Each part takes far more memory than its bytes.
-_MOST_PARTS = 64
+_MOST_PARTS = 32
 
 
 def _followed(start: Parts, relative: str) -> Parts:

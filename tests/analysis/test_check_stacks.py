@@ -355,6 +355,13 @@ def test_a_path_of_any_depth(save):
     assert verdicts("gfx942,gfx950", path) == ["native", "missing"]
 
 
+def test_too_many_folders_are_refused(save, monkeypatch):
+    monkeypatch.setattr("softgpu.analysis.check.layout._MOST_NODES", 50)
+    path = save(build.zip_file({f"{n}/a/b/c/k.co": b"" for n in range(20)}))
+    result = run("check", path, "--device", "gfx942")
+    assert (result.status, "over 50 files and folders" in result.err) == (3, True)
+
+
 def test_a_result_can_be_pickled():
     result = softgpu.check(ROOT / "tests/cases/stacks/uneven.whl", devices="gfx942,gfx90a")
     assert pickle.loads(pickle.dumps(result)).to_dict() == result.to_dict()

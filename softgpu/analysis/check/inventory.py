@@ -64,9 +64,9 @@ class KpackReference(NamedTuple):
 class File:
     """What one file or member holds."""
 
-    def __init__(self, location: Location, path: TreePath) -> None:
+    def __init__(self, location: Location, tree: Tree) -> None:
         self.location = location
-        self.path = path
+        self._tree = tree
         self.form: Form = "other"
         self.groups: dict[Role, list[Group]] = {}
         self.references: list[KpackReference] = []
@@ -77,6 +77,11 @@ class File:
         # Set for the host libraries that open a Tensile folder.
         self.tensile_user: TensileLibrary | None = None
         self.opens_tensile_mapping = False
+
+    @property
+    def path(self) -> TreePath:
+        """Not kept, because it takes many times the memory of the location."""
+        return self._tree.path_of(self.location)
 
     @property
     def is_host(self) -> bool:
@@ -231,7 +236,7 @@ class Inventory:
     def _file(self, location: Location) -> File:
         whole = location.whole_file
         if whole not in self.files:
-            self.files[whole] = File(whole, self.tree.path_of(whole))
+            self.files[whole] = File(whole, self.tree)
         return self.files[whole]
 
     def _add_candidate(self, candidate: Candidate, bundle: Bundle | None, role_alone: Role) -> None:

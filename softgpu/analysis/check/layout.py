@@ -11,13 +11,15 @@ from softgpu.analysis.check.inventory import File, Inventory
 from softgpu.analysis.check.tensile import names
 from softgpu.analysis.check.tensile.catalogues import Catalogue
 from softgpu.analysis.check.tensile.libraries import UNKNOWN_LIBRARY, TensileLibrary, user_of
-from softgpu.core.errors import Location
+from softgpu.core.errors import LimitExceeded, Location
 from softgpu.model.package import Package
-from softgpu.model.tree_path import TreePath
+from softgpu.model.tree_path import Tree, TreePath
 
 AOTRITON_FOLDER = "aotriton.images"
 # The parts of a longer path that lie above these count as one.
 _MOST_PARTS = 24
+# Each takes about 1 KB. Only the files that bear on a verdict have one, and the folders above those.
+_MOST_NODES = 600_000
 _TYPED_PART = re.compile(r"[^/\\]+" if os.sep == "\\" else "[^/]+")
 
 # Whether a file or member counts.
@@ -44,11 +46,11 @@ def _ancestor(location: Location, levels: int) -> Location:
 class Node:
     """A folder, an archive or a file. It lies `levels` above the file that first led to it."""
 
-    def __init__(self, name: str, location_below: Location, path_below: TreePath, levels: int = 0) -> None:
+    def __init__(self, name: str, location_below: Location, tree: Tree, levels: int = 0) -> None:
         self.name = name
         self.gpu = gpu_name(name)
         self._location_below = location_below
-        self._path_below = path_below
+        self._tree = tree
         self._levels = levels
         self.children: dict[str, Node] = {}
         # The children, with those together whose names differ only in a GPU.
@@ -68,7 +70,7 @@ class Node:
 
     @cached_property
     def path(self) -> TreePath:
-        path = self._path_below
+        path = self._tree.path_of(self._location_below)
         for _ in range(self._levels):
             path = path.parent
         return path
@@ -86,24 +88,17 @@ class Node:
     def is_gpu_folder(self) -> bool:
         return bool(self.children and self.gpu and self.gpu.selector and self.gpu.is_whole_part)
 
+    def unread_child(self, name: str) -> "Node":
+        """What may lie in this folder on disk, although the reading found nothing there."""
+        return Node(name, Location(os.path.join(self.location.file, name)), self._tree)
+
     def walk(self) -> Iterator["Node"]:
         """This node, and all that are below it."""
-        yield self
-        for fork in self.forks:
-            for child in fork:
-                yield from child.walk()
-
-    def descend(self, parts: Sequence[str], location: Location, path: TreePath) -> list["Node"]:
-        """The nodes on the way down to a file or package, which are made if need be."""
-        if len(parts) > _MOST_PARTS:
-            parts = ["/".join(parts[: 1 - _MOST_PARTS]), *parts[1 - _MOST_PARTS :]]
-        way = [self]
-        for depth, part in enumerate(parts, 1):
-            children = way[-1].children
-            if part not in children:
-                children[part] = Node(part, location, path, levels=len(parts) - depth)
-            way.append(children[part])
-        return way
+        pending = [self]
+        while pending:
+            node = pending.pop()
+            yield node
+            pending += reversed(node.children.values())
 
     def settle(self, claim: GpuName | None = None, is_in_library: bool = False) -> None:
         """Works out the claims, forks and kernel libraries below this node, once all files are there."""
@@ -135,13 +130,13 @@ class Node:
 class Unit:
     """What gets a verdict of its own: a package, or else the input that some files were found in."""
 
-    def __init__(self, location: Location, path: TreePath, package: Package | None, is_named: bool) -> None:
+    def __init__(self, location: Location, tree: Tree, package: Package | None, is_named: bool) -> None:
         self.location = location
-        self.path = path
+        self.path = tree.path_of(location)
         self.package = package
         # True for a package that the user named, which must then hold device code.
         self.is_named = is_named
-        self.root = Node(path.name, location, path)
+        self.root = Node(self.path.name, location, tree)
         self.files: list[File] = []
         self.hidden: list[Location] = []
         # Whether another unit's path differs from this one's only in a GPU's name.
@@ -157,14 +152,6 @@ class Unit:
         shared = os.path.commonprefix([parts, self.path.parts])  # noqa: RUF071  Of whole parts.
         return parts[len(shared) :]
 
-    def add(self, file: File) -> None:
-        self.files.append(file)
-        way = self.root.descend(self.parts_within(file.path), file.location, file.path)
-        way[-1].files.append(file)
-        if file.form in ("object", "bundle", "pack"):
-            for node in way:
-                node.has_loose_code = True
-
 
 class Layout:
     """The units of an inventory, or of `only` some of its files.
@@ -178,6 +165,7 @@ class Layout:
         self._tree = inventory.tree
         self._inputs = {self._tree.path_of(Location(name)).on_disk: name for name in inventory.inputs}
         self._units: dict[TreePath, Unit] = {}
+        self._node_count = 0
         # The runtime's own objects serve no program.
         files = [file for file in inventory.files.values() if file.location not in inventory.runtimes]
         self.files = [file for file in _with_links_resolved(files, inventory) if counts(file.location)]
@@ -195,7 +183,7 @@ class Layout:
             if self._is_named_package(package) and counts(package.location):
                 self._unit(package.location, package)
         self.units = list(self._units.values())
-        self.root = _tree_of(self.units)
+        self.root = self._tree_of_units()
 
     def is_named(self, path: TreePath) -> bool:
         """Whether this is an input itself, and not something that was found in one."""
@@ -224,14 +212,38 @@ class Layout:
         """Loose code that was copied into an installed package's folder belongs to that package."""
         owners = {file: self._package_of(file.location) for file in self.files}
         installed = {
-            _library_folder(file.path): package
+            str(_library_folder(file.path)): package
             for file, package in owners.items()
             if package and package.is_installed
         }
         for file, package in owners.items():
             if package is None and installed and (file.form != "other" or file.catalogue):
-                package = installed.get(_library_folder(file.path))
-            self._unit(file.location, package).add(file)
+                package = installed.get(str(_library_folder(file.path)))
+            self._add_file(file, self._unit(file.location, package))
+
+    def _add_file(self, file: File, unit: Unit) -> None:
+        unit.files.append(file)
+        way = self._descend(unit.root, unit.parts_within(file.path), file.location)
+        way[-1].files.append(file)
+        if file.form in ("object", "bundle", "pack"):
+            for node in way:
+                node.has_loose_code = True
+
+    def _descend(self, top: Node, parts: Sequence[str], location: Location) -> list[Node]:
+        """The nodes on the way down to a file or package, which are made if need be."""
+        if len(parts) > _MOST_PARTS:
+            parts = ["/".join(parts[: 1 - _MOST_PARTS]), *parts[1 - _MOST_PARTS :]]
+        way = [top]
+        for depth, part in enumerate(parts, 1):
+            children = way[-1].children
+            if part not in children:
+                children[part] = Node(part, location, self._tree, levels=len(parts) - depth)
+                self._node_count += 1
+            way.append(children[part])
+        if self._node_count > _MOST_NODES:
+            message = f"the device code lies in over {_MOST_NODES:,} files and folders; check fewer at a time"
+            raise LimitExceeded(message, location)
+        return way
 
     def _unit(self, location: Location, package: Package | None) -> Unit:
         if package:
@@ -241,19 +253,18 @@ class Layout:
         path = self._tree.path_of(place)
         if path not in self._units:
             self._units[path] = Unit(
-                place, path, package, is_named=package is not None and self.is_named(path)
+                place, self._tree, package, is_named=package is not None and self.is_named(path)
             )
         return self._units[path]
 
-
-def _tree_of(units: Sequence[Unit]) -> Node:
-    root = Node("", Location("."), TreePath(()))
-    for unit in units:
-        unit.root.settle()
-        root.descend(unit.path.parts, unit.location, unit.path)[-1].units.append(unit)
-    root.settle()
-    _mark_alternatives(root, is_alternative=False)
-    return root
+    def _tree_of_units(self) -> Node:
+        root = Node("", Location("."), self._tree)
+        for unit in self.units:
+            unit.root.settle()
+            self._descend(root, unit.path.parts, unit.location)[-1].units.append(unit)
+        root.settle()
+        _mark_alternatives(root, is_alternative=False)
+        return root
 
 
 def _mark_alternatives(node: Node, is_alternative: bool) -> None:
@@ -273,7 +284,7 @@ def _library_folder(file: TreePath) -> TreePath:
 
 def _with_links_resolved(files: list[File], inventory: Inventory) -> list[File]:
     """A link on disk to a file that was read stands for that file."""
-    on_disk = [file for file in files if not file.path.is_packed]
+    on_disk = [file for file in files if not file.location.path]
     links = [file for file in on_disk if file.form == "link"]
     if not links:
         return files
@@ -290,9 +301,8 @@ def _with_links_resolved(files: list[File], inventory: Inventory) -> list[File]:
         if target in read:
             resolved[link] = copy(read[target])
             resolved[link].location = link.location
-            resolved[link].path = link.path
         elif names.is_catalogue(link.path.name) and target.startswith(inputs) and size_of(target) is not None:
             # It was read under a name that says nothing, as in a store of files by their hashes.
-            resolved[link] = File(link.location, link.path)
+            resolved[link] = File(link.location, inventory.tree)
             resolved[link].catalogue = Catalogue(kind="ordinary" if size_of(target) else "placeholder")
     return [resolved.get(file, file) for file in files]

@@ -92,7 +92,7 @@ class Verdicts:
         targets = [target for target in inventory.targets if target]
         self._processors = {target.processor for target in targets}
         self._processors_with_features = {target.processor for target in targets if target.stated}
-        paths = (str(file.path) for file in inventory.files.values())
+        paths = (str(file.path) for file in self._software.layout.files)
         self._paths_name_features = any(name in path for path in paths for name in FEATURES)
 
     def check(self, device: Target, excuse: Excuse | None = None) -> DeviceResult:

@@ -10,7 +10,6 @@ from softgpu.analysis.check.layout import Node
 from softgpu.analysis.check.tensile import names
 from softgpu.analysis.check.tensile.libraries import UNKNOWN_LIBRARY, TensileLibrary
 from softgpu.analysis.sizes import target_order
-from softgpu.core.errors import Location
 from softgpu.target.identity import Target
 
 
@@ -101,10 +100,8 @@ class TensileFolder:
         """A reading tells nothing of a folder that holds no code."""
         if self.top.path.is_packed:
             return None
-        path = os.path.join(self.top.location.file, name)
-        if self._surroundings.size_of(path) is None:
-            return None
-        return Node(name, Location(path), self.top.path.below(name))
+        folder = self.top.unread_child(name)
+        return None if self._surroundings.size_of(folder.location.file) is None else folder
 
     def _catalogue(self, folder: Node, stem: str) -> Node | None:
         for suffix in self._library.catalogue_suffixes:

@@ -51,6 +51,7 @@ class TensileFolders:
         self._units: dict[Node, Unit] = {}
         self._at: dict[TreePath, list[Node]] = defaultdict(list)
         self._of_library: dict[TensileLibrary, list[Node]] = defaultdict(list)
+        self._in_unit: dict[Unit, list[Node]] = defaultdict(list)
         self._named: list[Node] = []
         self._mappings: dict[TreePath, Node] = {}
         self._on_devices: dict[tuple[Node, Target], TensileFolder] = {}
@@ -63,6 +64,7 @@ class TensileFolders:
 
     def _add(self, folder: Node, unit: Unit, is_named: bool) -> None:
         self._units[folder] = unit
+        self._in_unit[unit].append(folder)
         self._of_library[folder.tensile_user].append(folder)
         if is_named:
             self._named.append(folder)
@@ -101,7 +103,7 @@ class TensileFolders:
         return self._on_devices[folder, device]
 
     def opens_xnack_subfolder(self, unit: Unit, device: Target) -> bool:
-        folders = (self.on_device(node, device) for node in unit.root.walk() if node.is_tensile_folder)
+        folders = (self.on_device(node, device) for node in self._in_unit[unit])
         return any(folder.is_xnack_subfolder for folder in folders)
 
     def _library_of(self, folder: Node) -> TensileLibrary:
