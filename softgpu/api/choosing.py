@@ -4,8 +4,11 @@ from softgpu.api.options import Targets
 from softgpu.api.session import Session
 
 
-def keep_only(session: Session, device: Targets | None) -> None:
-    """From now on, the session admits only what the device would load. Finding that takes a pass."""
+def keep_only(session: Session, device: Targets | None, with_failing: bool = False) -> None:
+    """From now on, the session admits only what the device would load. Finding that takes a pass.
+
+    `with_failing` also admits the images that HIP would choose and then refuse.
+    """
     if device is None:
         return
     # Most runs name no device, and start sooner without the rules of `check`.
@@ -14,6 +17,6 @@ def keep_only(session: Session, device: Targets | None) -> None:
 
     devices = resolve_devices(device)
     targets, session.targets = session.targets, None
-    chosen = chosen_images(session, devices)
+    chosen = chosen_images(session, devices, with_failing)
     session.targets = targets
     session.start_over(devices, chosen)
