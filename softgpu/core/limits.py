@@ -17,7 +17,7 @@ FREE_OVERLAP_BYTES = 16 * MIB
 _IMAGES = -1
 
 # Work is counted in steps. Each byte that is read or expanded earns one, with the default limits.
-_BYTES_PER_GRANT = 5_000_000
+BYTES_PER_GRANT = 5_000_000
 _STEPS_FOR_ANY_PART = 5_000
 _BYTES_PER_STEP = 64
 _STEPS_PER_ROW = 4
@@ -94,7 +94,7 @@ class Meter:
         self._allowed_bytes: int = getattr(limits, self.memory_limit)
 
     def _allowance(self, size: int) -> int:
-        return self.free_steps + self.limits.work * size // _BYTES_PER_GRANT
+        return self.free_steps + self.limits.work * size // BYTES_PER_GRANT
 
     def charge(self, steps: int) -> None:
         self.steps += steps

@@ -8,10 +8,10 @@ from unittest.mock import patch
 
 import softgpu
 from softgpu import cli
-from softgpu.core.limits import Limits, Meter
+from softgpu.core.limits import Budget, Limits, Meter
 from softgpu.formats.names import StringTable
 from softgpu.reading.reader import Reader
-from softgpu.reading.walk import Walk
+from softgpu.reading.walk import _FileWalk
 from tests.corpus.files import PACKAGES, corpus_path, wheel_path
 
 largest = Counter()
@@ -43,10 +43,13 @@ def record_metadata(value, depth):
             record_metadata(item, depth + 1)
 
 
+def record_work(meter, *_):
+    whose = "an input" if isinstance(meter, Budget) else "an image"
+    record(f"work of {whose}, in percent", 100 * meter.steps / meter.allowed_steps)
+
+
 def record_budget(budget):
     available = budget.input_bytes + budget.expanded_bytes
-    record("work, steps", budget.steps + budget.image_steps)
-    record("work, share of the allowance", (budget.steps + budget.image_steps) / budget.allowed_steps)
     record("expansion_ratio", budget.expanded_bytes / (budget.input_bytes or 1))
     record("overlap_ratio", max(budget.claimed_bytes.values(), default=0) / (available or 1))
 
@@ -71,18 +74,21 @@ def measure(path, budgets):
 def main():
     paths = [corpus_path(name) for name in PACKAGES]
     paths += [wheel_path(name) for name, package in PACKAGES.items() if package.platform]
-    budgets = []
+    budgets, readers = [], []
     with ExitStack() as patches:
         for watcher in (
             after(Limits, "check", lambda _, __, name, found, *rest: record(name, found)),
             after(Meter, "hold", lambda meter, *_: record(meter.memory_limit, meter.held_bytes)),
-            after(Reader, "_keep", lambda reader, *_: record("result_memory_bytes", reader.kept_bytes)),
+            after(Meter, "charge", record_work),
+            after(Reader, "read", lambda reader, *_: readers.append(reader)),
             after(StringTable, "raw", lambda _, name, *rest: record("name_bytes", len(name))),
-            after(Walk, "_input", lambda walk, *_: budgets.append(walk.budget)),
+            after(_FileWalk, "items", lambda walk, *_: budgets.append(walk.budget)),
         ):
             patches.enter_context(watcher)
         for path in paths:
             measure(str(path), budgets)
+            while readers:
+                record("result_memory_bytes", readers.pop().kept_bytes)
     for name, value in sorted(largest.items()):
         print(f"{name:<30}{round(value, 2):>15,}")
 

@@ -43,6 +43,11 @@ def sharing(data, entries, name=HIP + "gfx1201"):
     return build.bundle_table([(offset, len(data), name)] * entries) + data
 
 
+def earning(data, factor):
+    """An image with enough zeros behind it to earn the work that it takes, and so to be printed."""
+    return filled(data, int(len(data) * factor))
+
+
 def in_bundles(data, size):
     return repeated(build.bundle((HIP + "gfx1201", data)), size)
 
@@ -75,6 +80,26 @@ def zip_sharing(data, members):
     start, end = single.rindex(b"PK\x01\x02"), single.rindex(b"PK\x05\x06")
     directory = single[start:end] * members
     return single[:start] + directory + build.patched(single[end:], 12, "<I", len(directory))
+
+
+def zip_with_filler(files, size):
+    """A zip file whose directory goes on with this many bytes of entries for folders."""
+    data = build.zip_file(files | {"/": b""})
+    start, last, end = data.index(b"PK\x01\x02"), data.rindex(b"PK\x01\x02"), data.rindex(b"PK\x05\x06")
+    # The copies point past the other members, so that they overlap none of them.
+    directory = data[start:last] + repeated(data[last:end], size)
+    return data[:start] + directory + build.patched(data[end:], 12, "<I", len(directory))
+
+
+def bare_kernels(total, other_symbols=0):
+    """Kernels that only a symbol names. Each has register words of its own, most of which break a rule."""
+    names = b"".join(b"\0%07d.kd" % n for n in range(total))
+    names += b"".join(b"\0%010d" % n for n in range(other_symbols)) + b"\0"
+    symbols = b"".join(
+        build.symbol(1 + 11 * n, build.FUNCTION, 4, 4 * n, 1) for n in range(total + other_symbols)
+    )
+    words = b"".join(struct.pack("<I", n * 2654435761 % 2**32) for n in range(total + 16))
+    return with_symbols(names, symbols, Section(".rodata", build.PROGBITS, words))
 
 
 def expanding_name(doublings, serial=0):
@@ -138,12 +163,7 @@ def symbols_sharing_a_long_name(size):
 
 @flood
 def kernels_of_symbols_alone(size):
-    """Each with register words of its own, most of which break a lint rule."""
-    total = size // 1000
-    names = b"".join(b"\0%07d.kd" % n for n in range(total)) + b"\0"
-    symbols = b"".join(build.symbol(1 + 11 * n, build.FUNCTION, 4, 4 * n, 1) for n in range(total))
-    words = b"".join(struct.pack("<I", n * 2654435761 % 2**32) for n in range(total + 16))
-    return in_bundles(with_symbols(names, symbols, Section(".rodata", build.PROGBITS, words)), size)
+    return in_bundles(earning(bare_kernels(min(size // 100, 10_000)), 1.5), size)
 
 
 @flood
@@ -170,7 +190,7 @@ def entries_sharing_a_large_bundle(size):
 
 @flood
 def tiny_deflate_blocks(size):
-    """Each block has Huffman tables of its own, and yields just enough bytes to earn its price."""
+    """Each block has Huffman tables of its own, and yields just enough bytes to earn its work."""
     compressor = zlib.compressobj(wbits=-15, strategy=zlib.Z_HUFFMAN_ONLY)
     block = compressor.compress(b"a" * 16) + compressor.flush(zlib.Z_FULL_FLUSH)
     blocks = size // 10 // len(block)
@@ -205,13 +225,6 @@ def skippable_frames_in_bundles(size):
 def empty_bzip2_zip_members(size):
     archive = build.zip_file({str(n): b"" for n in range(1000)}, zipfile.ZIP_BZIP2)
     return build.ar(*[("a.zip", archive)] * (size // len(archive)))
-
-
-@flood
-def images_then_one_large_image(size):
-    """The small ones take all the work that the input earns, and the last has an allowance of its own."""
-    large = build.with_note(build.metadata(*[{".name": "k", ".args": [{}] * 2000}] * (size // 130_000)))
-    return build.ar(("small", tiny_arguments(size // 5)), ("large", filled(large, size * 4 // 5)))
 
 
 @flood
@@ -286,7 +299,7 @@ def tiny_objects(size):
 
 @flood
 def empty_maps(size):
-    return in_bundles(with_extra(packed_array(b"\x80", min(size // 100, 900_000))), size)
+    return in_bundles(earning(with_extra(packed_array(b"\x80", min(size // 10, 50_000))), 3.2), size)
 
 
 @flood
@@ -311,7 +324,7 @@ def long_text_with_a_little_unsafe(size):
 
 @flood
 def tiny_kernels(size):
-    return in_bundles(build.with_note(build.metadata(*[{".name": ""}] * min(size // 2000, 50_000))), size)
+    return in_bundles(build.with_note(build.metadata(*[{".name": ""}] * 140)), size)
 
 
 @flood
@@ -329,7 +342,7 @@ def arguments_with_gaps(size):
 
 @flood
 def empty_arguments(size):
-    return in_bundles(build.with_note(build.metadata(*[{".name": "k", ".args": [{}] * 2000}] * 2)), size)
+    return in_bundles(build.with_note(build.metadata({".name": "k", ".args": [{}] * 2000})), size)
 
 
 @flood
@@ -393,13 +406,6 @@ def names_that_stall_the_demangler(size):
     return filled(
         build.code_object(*(build.kernel(expanding_name(34, n)) for n in range(size // 10**5))), size
     )
-
-
-@flood
-def readers_then_walk(size):
-    """Images that take nearly all the work, and then members that would take it all again."""
-    images = tiny_arguments(size // 2)
-    return build.ar(("images", images), ("members", empty_zip_members(size // 2)))
 
 
 def _baseline(size, change):

@@ -1,9 +1,13 @@
 """Sound inputs that the default limits must accept. Each writes a file, which `scale` shrinks."""
 
+import bz2
 import hashlib
+import json
+import tarfile
 import zipfile
 
 from tests import build
+from tests import build_packages as pack
 from tests.build import HIP, Section, zstd
 from tests.support import fixture
 
@@ -111,12 +115,40 @@ def containers_8_deep(path, scale):
     path.write_bytes(build.zip_file({"lib.a": build.ar(("a.o", build.host(data)))}))
 
 
+def _small_files(count, folder="package"):
+    paths = (f"{folder}/include/library/detail/part{n // 100}/generated_header_{n}.hpp" for n in range(count))
+    return dict.fromkeys(paths, b"#pragma once\n") | {f"{folder}/lib.so": fixture("libfat.so")}
+
+
+def _layer(files):
+    return b"".join(pack.tar_entry(*file, tarfile.USTAR_FORMAT) for file in files.items()) + pack.TAR_END
+
+
 @giant
-def wheel_of_50000_small_files(path, scale):
-    files = {
-        f"package/include/part{n // 100}/header{n}.h": b"#pragma once\n" * 20 for n in range(50_000 // scale)
-    }
-    path.write_bytes(build.zip_file(files | {"lib.so": fixture("libfat.so")}, zipfile.ZIP_DEFLATED))
+def wheel_of_200000_small_files(path, scale):
+    path.write_bytes(build.zip_file(_small_files(200_000 // scale), zipfile.ZIP_DEFLATED))
+
+
+@giant
+def container_image_of_200000_small_files(path, scale):
+    path.write_bytes(pack.tar(pack.docker_files(_layer(_small_files(200_000 // scale)))))
+
+
+@giant
+def container_image_of_2_platforms_with_400000_files_each(path, scale):
+    files, manifests = {}, []
+    for platform in ("x86_64", "aarch64"):
+        image = pack.oci_files(_layer(_small_files(400_000 // scale, platform)), method="zstd")
+        manifests += json.loads(image["index.json"])["manifests"][:1]
+        files |= image
+    path.write_bytes(pack.tar(files | {"index.json": json.dumps({"manifests": manifests}).encode()}))
+
+
+@giant
+def kernel_database_of_50000_rows(path, scale):
+    code = build.code_object(realistic_kernel(0))
+    row = (bz2.compress(code), hashlib.md5(code).hexdigest(), len(code))
+    path.write_bytes(pack.database(pack.KDB_TABLE, ((f"k{n}.o", *row) for n in range(50_000 // scale))))
 
 
 @giant

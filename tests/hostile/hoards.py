@@ -1,4 +1,4 @@
-"""Inputs that ask for memory. Each is padded to 4 GiB, so that the work budget does not stop it first."""
+"""Inputs that ask for memory. Zeros behind each image earn it enough work to get that far."""
 
 import msgpack
 
@@ -6,16 +6,22 @@ from tests import build
 from tests import build_packages as pack
 from tests.build import Section, zstd
 from tests.hostile import floods
-from tests.hostile.giants import GIB, MIB, realistic_kernel, sparse
+from tests.hostile.giants import MIB, realistic_kernel
 
 HOARDS = {}
 
 
 def hoard(builder):
     def write(path, scale):
-        sparse(
-            path, build.bundle(*((build.HIP + "gfx1201", data) for data in builder(scale))), 4 * GIB // scale
-        )
+        images = builder(scale)
+        size = max(256 * MIB // scale, *map(len, images))
+        with path.open("wb") as file:
+            rows = [(4096 + size * n, size, build.HIP + "gfx1201") for n in range(len(images))]
+            file.write(build.bundle_table(rows))
+            for (offset, _, _), image in zip(rows, images, strict=True):
+                file.seek(offset)
+                file.write(image)
+            file.truncate(4096 + size * len(images))
 
     HOARDS[f"hoard-{builder.__name__.replace('_', '-')}"] = write
     return builder
@@ -99,6 +105,12 @@ def sections_and_symbols(scale):
 
 
 @hoard
+def kernels_with_words_of_their_own(scale):
+    """As many as an object may have, each with a descriptor that is decoded anew, among other symbols."""
+    return [floods.bare_kernels(199_000 // scale, other_symbols=500_000 // scale)]
+
+
+@hoard
 def results_then_a_large_object(scale):
     def long_names(part):
         return [{".name": f"{part}.{n}".ljust(60_000, "k")} for n in range(500 // scale)]
@@ -126,3 +138,12 @@ def _inside_the_largest_window(path, scale):
 
 
 HOARDS["hoard-inside-the-largest-window"] = _inside_the_largest_window
+
+
+def _inside_the_largest_directory(path, scale):
+    """The directory of a zip file stays in memory while an image in it is read."""
+    (code,) = long_kernels(scale)
+    path.write_bytes(floods.zip_with_filler({"a": code}, 63 * MIB // scale))
+
+
+HOARDS["hoard-inside-the-largest-directory"] = _inside_the_largest_directory

@@ -70,7 +70,7 @@ def empty_layers(size):
 @flood
 def one_layer_many_times(size):
     files = pack.docker_files(_many(size // 20, "{}"))
-    (layer, _) = files
+    layer = next(iter(files))
     return pack.tar(
         files | {"manifest.json": json.dumps([{"Layers": [layer] * min(size // 100, 40_000)}]).encode()}
     )

@@ -13,7 +13,7 @@ from tests.support import FIXTURES, run
 SITES = {
     "softgpu.formats.elf.ElfObject.ElfSymbol._read": "v6_gfx1201.hsaco",
     "softgpu.formats.containers.bundle.OffloadBundle.BundleHeader._read": "plain.hipfb",
-    "softgpu.formats.code_object.plain._odd_bytes": "v6_gfx1201.hsaco",
+    "softgpu.formats.code_object.plain._decode": "v6_gfx1201.hsaco",
     "softgpu.formats.messagepack.Decoder._map": "demo_gfx1201.kpack",
     "softgpu.formats.code_object.kernels._descriptor_at": "gnu.a",
     "softgpu.formats.containers.pe_coff._layout": "win.dll",
@@ -38,12 +38,12 @@ def test_an_unexpected_exception_is_not_caught(monkeypatch, site, bug):
         list(softgpu.read(FIXTURES[SITES[site]], scan=True, on_error=print))
 
 
-LATE_BUG = """import softgpu.cli, softgpu.reading.pipeline
+LATE_BUG = """import softgpu.cli, softgpu.reading.results
 
-def read_image(found, *rest, real=softgpu.reading.pipeline.read_image):
+def read_image(found, *rest, real=softgpu.reading.results.read_image):
     return real(found, *rest) if found.location.offset < 300_000 else {}["injected"]
 
-softgpu.reading.pipeline.read_image = read_image
+softgpu.reading.results.read_image = read_image
 if __name__ == "__main__":
     softgpu.cli.main()
 """

@@ -10,79 +10,107 @@ import pytest
 
 import softgpu
 from softgpu.analysis.kernels.rows import rows_of
-from softgpu.core.prices import BYTES_PER_WORK_GRANT
 from softgpu.reading import demangle
 from tests import build
-from tests.bench.hostile import LINES, measure
+from tests.bench.hostile import FLOODS, LINES, measure, with_little_to_start_with
 from tests.hostile import floods
 from tests.hostile.giants import GIANTS
 from tests.hostile.hoards import HOARDS
 from tests.hostile.promise import errors_in, run_and_check
 from tests.support import COMMAND, run
 
-SIZE, WORK = 1_000_000, 30_000
-# What ends each flood. A pattern for the names, then the limit and whose it is; the first that matches holds.
-WALK, ONE_IMAGE, ALL_IMAGES = "the walk", "one image", "all images"
+SIZE = 1_000_000
+BINARY_FLOODS = [name for name in FLOODS if not re.search("stall|baseline", name)]
+# The floods that ask for more than their size earns, by the last limit that they reach. The cost of every
+# other flood follows from its size, so it is read to its end.
 ENDINGS = {
-    # Their cost follows their size closely enough to need no limit.
-    "padding|scan-bare-magics|long-text-with-a-little-unsafe": None,
-    "zip-members-sharing-a-range|junk-between-bundles": ("errors", WALK),
-    "kernels-below-a-long-name": ("work", ONE_IMAGE),
-    "entries-sharing-a-large-object|empty-(sections|notes|maps|arguments)|tiny-(metadata-notes|objects|kernels)"
-    "|sections-sharing-a-note|symbols-.*|kernels-.*|short-strings|unsafe-.*|.*arguments.*|damaged-objects"
-    "|names-that-expand|readers-then-walk|images-then-.*": ("work", ALL_IMAGES),
-    ".*": ("work", WALK),
+    "overlap_ratio": [
+        "entries-sharing-an-object",
+        "entries-sharing-a-large-object",
+        "sections-sharing-a-bundle",
+        "entries-sharing-a-large-bundle",
+        "pack-entries-that-share-a-range",
+        "database-pages-that-repeat",
+    ],
+    "work": [
+        "entries-sharing-bundles",
+        "sections-sharing-a-note",
+        "symbols-sharing-a-name",
+        "symbols-sharing-a-long-name",
+        "empty-gzip-streams",
+        "empty-bzip2-streams",
+        "empty-zstd-streams",
+        "skippable-frames-in-bundles",
+        "empty-bundles",
+        "scan-near-elf-headers",
+        "scan-near-bundles",
+        "scan-near-compressed-bundles",
+        "data-sections-that-overlap",
+        "lto-constants-at-every-bit",
+    ],
+    "errors": [
+        "zip-members-sharing-a-range",
+        "errors-below-a-long-name",
+        "junk-between-bundles",
+        "damaged-tar-headers",
+    ],
+    "expansion_ratio": ["sparse-runs", "deep-paths-in-a-layer"],
 }
+# No flood may make a command print more than this many times its size.
+MOST_GROWTH = 200
 
 
-def ending(document):
-    """The last limit that was reached, and whose it is."""
-    for error in reversed(errors_in(document)):
-        if limit := re.search(r"more than the limit (\w+)", error["message"]):
-            if error["message"].startswith("the images so far"):
-                return limit[1], ALL_IMAGES
-            return limit[1], WALK if error in document["errors"] else ONE_IMAGE
-    return None
+def last_limit(document):
+    limits = re.findall(r"more than the limit (\w+)", " ".join(e["message"] for e in errors_in(document)))
+    return limits[-1] if limits else None
 
 
-@pytest.mark.parametrize("name", [name for name in floods.FLOODS if not re.search("stall|baseline", name)])
-def test_a_flood_runs_into_its_limit(save, name):
-    path = save(floods.FLOODS[name](SIZE))
-    options = [f"--limit=work={WORK}", "--limit=errors=50", *["--scan"] * name.startswith("scan")]
-    results = {command: run_and_check(line, path, *options) for command, line in LINES.items()}
-    expected = next(value for pattern, value in ENDINGS.items() if re.fullmatch(pattern, name))
-    assert ending(json.loads(results["inspect"].out)) == expected
-    assert max(len(result.out) for result in results.values()) < 8 * SIZE
+@pytest.fixture
+def run_on_flood(save, monkeypatch):
+    little_work = with_little_to_start_with(monkeypatch.setattr)
+
+    def run_commands(name, size, commands):
+        path = save(FLOODS[name](size))
+        options = [
+            little_work,
+            "--limit=errors=10",
+            "--limit=decompressed_bytes=4M",
+            *["--scan"] * name.startswith("scan"),
+        ]
+        results = [run_and_check(LINES[command], path, *options) for command in commands]
+        # The report's page has a fixed part, and the smallest flood of some kinds is larger than was asked.
+        assert max(len(result.out) for result in results) < MOST_GROWTH * max(size, path.stat().st_size)
+        return results
+
+    return run_commands
 
 
-@pytest.mark.parametrize(
-    "name", ["entries-sharing-a-large-object", "entries-sharing-a-large-bundle", "sections-sharing-a-bundle"]
-)
-def test_a_flood_of_shared_bytes_runs_into_the_overlap_limit(save, name):
-    result = run(save(floods.FLOODS[name](SIZE)), "--target=gfx900")
-    assert ending(result.json) == ("overlap_ratio", WALK)
+@pytest.mark.parametrize("name", BINARY_FLOODS)
+def test_a_flood_is_read_or_meets_its_limit(run_on_flood, name):
+    (result,) = run_on_flood(name, SIZE // 10, ["parts"])
+    expected = next((limit for limit, names in ENDINGS.items() if name in names), None)
+    assert last_limit(json.loads(result.out)) == expected
 
 
-@pytest.mark.parametrize("name", ["tiny-objects", "readers-then-walk", "kernels-that-break-every-rule"])
+@pytest.mark.slow
+@pytest.mark.parametrize("name", BINARY_FLOODS)
+def test_every_kind_of_command_takes_a_flood(run_on_flood, name):
+    run_on_flood(name, SIZE // 100, ["text", "table", "doctor", "diff", "gate", "extract", "report"])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["sections-sharing-a-note", "entries-sharing-an-object"])
 def test_a_limit_trips_at_the_same_place_for_any_number_of_jobs(save, name):
-    line = [*COMMAND, "lint", save(floods.FLOODS[name](2 * SIZE)), "--format=json", "--limit=work=400000"]
+    line = [*COMMAND, "lint", save(FLOODS[name](SIZE // 2)), "--format=json", "--limit=work=30000"]
     alone, shared = (subprocess.run([*line, f"-j{n}"], capture_output=True, timeout=120) for n in (1, 3))
-    assert b"the limit work=400000" in alone.stdout
+    assert b"the limit work=30000" in alone.stdout
     assert (shared.returncode, shared.stdout, shared.stderr) == (3, alone.stdout, alone.stderr)
 
 
-def test_the_walk_and_the_readers_share_one_budget():
-    images, members = floods.tiny_arguments(SIZE), floods.empty_ar_members(SIZE // 3)
-
-    def errors(*parts):
-        found = []
-        data = build.ar(*(("a", part) for part in parts))
-        for image in softgpu.read(data, limits=softgpu.Limits(work=450_000), on_error=found.append):
-            found += image.errors
-        return [error.code for error in found]
-
-    assert errors(images) == errors(members) == []
-    assert errors(images, members) == errors(members, images) == ["LimitExceeded"]
+def test_an_image_reads_alike_whatever_came_before_it():
+    costly, sound = floods.sections_sharing_a_note(1), build.code_object(build.kernel())
+    images = softgpu.read(build.ar(*[("a", costly)] * 3, ("b", sound)))
+    assert [image.status for image in images] == ["error", "error", "error", "ok"]
 
 
 @pytest.mark.parametrize("kernels", [[], [build.kernel()] * 3, None])
@@ -94,20 +122,8 @@ def test_a_large_note_is_printed_like_a_small_one(save, monkeypatch, kernels):
     assert json.dumps(run(path).json) == json.dumps(whole.json)
 
 
-def test_extract_pays_for_each_file(save, tmp_path):
-    path, limit = save(floods.sharing(floods.BITCODE, 100)), "--limit=work=20000"
-    assert run("ls", path, limit).status == 0
-    assert run("extract", path, "-o", tmp_path / "out", limit, "--format=json").codes == ["LimitExceeded"]
-
-
-def test_lint_pays_for_each_finding(save):
-    path, limit = save(floods.kernels_that_break_every_rule(SIZE // 10)), "--limit=work=50000"
-    assert run("kernels", path, limit).status == 0
-    assert run("lint", path, limit, "--format=json").codes == ["LimitExceeded"]
-
-
 def test_a_flood_of_errors_ends_at_the_limit(save):
-    result = run(save(floods.junk_between_bundles(SIZE)))
+    result = run(save(floods.junk_between_bundles(SIZE // 10)))
     assert result.codes == ["Malformed"] * softgpu.Limits().errors + ["LimitExceeded"]
     assert len(result.err.splitlines()) == 101
 
@@ -120,7 +136,7 @@ def test_references_to_one_key_do_not_repeat_its_entries(save):
             ).out
         )
 
-    assert printed(2 * SIZE) < 3 * printed(SIZE)
+    assert printed(SIZE) < 3 * printed(SIZE // 2)
 
 
 @pytest.mark.parametrize(
@@ -146,11 +162,13 @@ def test_demangled_text_is_bounded_by_the_mangled(monkeypatch):
     assert demangler.failure
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", GIANTS)
 def test_a_hundredth_of_each_giant_is_accepted_with_a_hundredth_of_the_limits(tmp_path, monkeypatch, name):
-    monkeypatch.setattr("softgpu.core.prices.BYTES_PER_WORK_GRANT", BYTES_PER_WORK_GRANT // 100)
+    with_little_to_start_with(monkeypatch.setattr)
     GIANTS[name](path := tmp_path / "input", 100)
-    scaled = ("work", "note_bytes", "string_bytes", "kernels", "image_memory_bytes", "decompressed_bytes")
+    scaled = ["work", "note_bytes", "string_bytes", "kernels", "decompressed_bytes", "directory_bytes"]
+    scaled += ["image_memory_bytes", "container_memory_bytes"]
     defaults = softgpu.Limits()
     limits = defaults._replace(**{limit: getattr(defaults, limit) // 100 for limit in scaled})
     images = list(softgpu.read(path, limits=defaults if name == "names-of-64-kib" else limits))
@@ -158,6 +176,7 @@ def test_a_hundredth_of_each_giant_is_accepted_with_a_hundredth_of_the_limits(tm
     assert all(image.kernels for image in images) and images
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", HOARDS)
 def test_a_hoard_runs_into_the_memory_limit(tmp_path, name):
     HOARDS[name](path := tmp_path / "input", 200)
@@ -165,6 +184,7 @@ def test_a_hoard_runs_into_the_memory_limit(tmp_path, name):
     assert ("the limit image_memory_bytes" in result.err) == (name != "hoard-nested-expansions")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["code-object-of-1-gib", "note-of-64-mib-in-one-string"])
 def test_a_giant_in_a_file_of_8_gib_fits_in_2_gib_of_address_space(tmp_path, name):
     GIANTS[name](path := tmp_path / "input", 1)
@@ -174,10 +194,10 @@ def test_a_giant_in_a_file_of_8_gib_fits_in_2_gib_of_address_space(tmp_path, nam
     assert (result.status, result.messages) == (0, "")
 
 
-@pytest.mark.parametrize("command", ["kernels", "diff", "markdown"])
+@pytest.mark.slow
+@pytest.mark.parametrize("command", ["kernels", "diff"])
 def test_a_long_argument_fits_in_2_gib_of_address_space(tmp_path, command):
     HOARDS["hoard-one-long-layout"](path := tmp_path / "input", 1)
-    os.truncate(path, 160 << 20)
     result = measure(command, path, ["--jobs=1"])
     path.unlink()
     assert not result.has_crashed

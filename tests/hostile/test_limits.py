@@ -73,8 +73,8 @@ def test_a_container_gives_back_its_memory_when_it_ends(save):
 
 def test_an_image_that_passes_its_limit_costs_only_itself(save):
     heavy = build.code_object(*[build.kernel()] * 200)
-    for limit in ("image_memory_bytes=50k", "work=9000"):
-        # Zeros earn work for the input as a whole, and none for the image.
+    for limit in ("image_memory_bytes=50k", "work=3000"):
+        # Zeros earn work for the walk, and none for the image.
         path = save(build.ar(("a", KERNEL), ("b", heavy), ("c", KERNEL), ("pad", bytes(40 << 20))))
         result = run(path, f"--limit={limit}")
         assert [image["status"] for image in result.json["images"]] == ["ok", "error", "ok"]

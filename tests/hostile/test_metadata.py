@@ -15,7 +15,8 @@ BAD_VALUES = {
     "deep arrays": b"\x91" * 100_000 + b"\0",
     "deep maps": b"\x81\xa1k" * 100_000 + b"\0",
     "duplicate key": b"\x82\xa1k\x01\xa1k\x02",
-    "integer key": b"\x81\x01\x01",
+    "a key as an integer and as a string": b"\x82\x01\x01\xa11\x01",
+    "boolean key": b"\x81\xc3\x01",
     "array key": b"\x81\x90\x01",
     "map key": b"\x81\x80\x01",
     "nil key": b"\x81\xc0\x01",
@@ -51,6 +52,11 @@ def test_a_bad_value_costs_only_its_image(examine, place, fault):
     )
     assert codes == ["LimitExceeded" if fault.startswith("deep") else "InvalidMetadata"]
     assert [image["status"] for image in images] == ["error", "ok"]
+
+
+def test_integer_keys_are_shown_as_strings(examine):
+    codes, images = examine(in_kernel(msgpack.packb({1: "a", -2: {3: "b"}})))
+    assert (codes, images[0]["kernels"][0]["metadata"][".x"]) == ([], {"1": "a", "-2": {"3": "b"}})
 
 
 def test_a_key_twice_in_a_kernel_of_the_usual_shape(examine):

@@ -14,8 +14,6 @@ import softgpu
 from tests import build
 from tests import build_packages as pack
 from tests.build_packages import COMPRESSORS, PACKERS
-from tests.hostile.package_floods import FLOODS
-from tests.hostile.promise import INPUT, JSON, run_and_check
 
 A, B = (build.code_object(build.kernel(name)) for name in "ab")
 FILES = {"a": A, "b": B}
@@ -106,15 +104,6 @@ def test_layers_give_what_applying_them_in_turn_does(stack):
 def test_every_command_takes_a_damaged_member(examine, name):
     codes, images = examine(PACKERS[name]({"a": A, "\x1b[2J\n": B[:200], "b": B}))
     assert (codes, [image["status"] for image in images]) == (["Truncated"], ["ok", "error", "ok"])
-
-
-@pytest.mark.parametrize("name", FLOODS)
-def test_a_flood_runs_into_a_limit(save, name):
-    line = ("inspect", INPUT, "--target", "any", *JSON)
-    limits = ("--limit=work=20000", "--limit=errors=50", "--limit=decompressed_bytes=4M")
-    result = run_and_check(line, save(FLOODS[name](1_000_000)), *limits)
-    assert "more than the limit" in result.out
-    assert len(result.out) < 1_000_000
 
 
 @pytest.mark.parametrize("method", ["gzip", "bzip2", "xz", "zstd"])
