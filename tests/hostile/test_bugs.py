@@ -20,7 +20,7 @@ SITES = {
     "softgpu.formats.containers.offload_binary._strings": "omp.o",
     "softgpu.formats.containers.codecs._Decoder.__new__": "ccob1_zstd.hipfb",
     "softgpu.formats.containers.zip._overlapping": "demo.whl",
-    "softgpu.formats.containers.scan._Scanner._validated": "libfat_no_sections.so",
+    "softgpu.formats.containers.scan._Scanner.until": "libfat_no_sections.so",
     "softgpu.core.limits.Budget.load_directory": "demo.whl",
 }
 

@@ -78,7 +78,8 @@ class Expansion:
     def __call__(self, triage: Triage | None = None) -> Region | ByteStream:
         """What `triage` has no use for comes back as a stream that has a size and no bytes."""
         self._admit()
-        self.budget.claim(self.stream.size)
+        if self.method != STORED:
+            self.budget.claim(self.stream.size)
         if small := self._small_zip_member():
             return small
         result = self._ahead.result() if self._ahead else None
