@@ -28,9 +28,9 @@ from tests.support import run
 
 FLOODS = floods.FLOODS | package_floods.FLOODS
 MB = 1_000_000
-_TRIAL_BYTES, _SMALLER_BYTES, _LARGER_BYTES = MB // 10, MB // 4, MB
+_TRIAL_BYTES, _SMALLER_BYTES, _LARGER_BYTES = MB // 20, MB // 8, MB // 2
 # Four times the bytes may take this many times as long. Quadratic work would take 16.
-_LINEAR_GROWTH, _NOISE_SECONDS = 7, 0.3
+_LINEAR_GROWTH, _NOISE_SECONDS = 7, 0.2
 _SMALL_SCALE = 100
 LINES = {
     "inspect": ("inspect", INPUT, "--target", "any"),
@@ -88,6 +88,7 @@ class Bench:
     def __init__(self, path, commands, jobs):
         self.path, self.commands, self.jobs = path, commands, jobs
         self.faults = []
+        self.idle = {command: measure(command, SOUND_INPUT, [], _forked) for command in commands}
 
     def run(self, name, command, runner):
         options = ["--jobs", self.jobs, *["--scan"] * name.startswith("scan")]
@@ -98,14 +99,18 @@ class Bench:
 
     def show(self, name, command, result, remark=""):
         reached = " ".join(sorted(set(re.findall(r"the limit (\w+)", result.messages))))
-        figures = f"{self.path.stat().st_size / MB:6.0f}{result.cpu_seconds:7.1f}{result.peak_mib:6}"
+        figures = f"{self.path.stat().st_size / MB:8.1f}{result.cpu_seconds:7.1f}{result.peak_mib:6}"
         print(f"{name:<42}{command:<9}{figures}  {remark:<8}{reached}", flush=True)
 
-    def costliest(self, name, cost):
-        """On what has been written."""
+    def costliest(self, name, figure):
+        """The command whose figure on the written input is furthest above that on a tiny one."""
         if len(self.commands) == 1:
             return self.commands[0]
-        return max(self.commands, key=lambda command: cost(self.run(name, command, _forked)))
+
+        def cost(command):
+            return getattr(self.run(name, command, _forked), figure) - getattr(self.idle[command], figure)
+
+        return max(self.commands, key=cost)
 
     def write_flood(self, name, size):
         build_apart(lambda: self.path.write_bytes(FLOODS[name](size)))
@@ -113,7 +118,7 @@ class Bench:
     def try_growth(self, name):
         """Gives the slowest command, and its seconds on the larger copy."""
         self.write_flood(name, _TRIAL_BYTES)
-        command = self.costliest(name, lambda result: result.cpu_seconds)
+        command = self.costliest(name, "cpu_seconds")
         self.write_flood(name, _SMALLER_BYTES)
         smaller = self.run(name, command, _forked)
         self.write_flood(name, _LARGER_BYTES)
@@ -135,7 +140,7 @@ class Bench:
     def large_input(self, name):
         write = (GIANTS | HOARDS)[name]
         build_apart(partial(write, self.path, _SMALL_SCALE))
-        command = self.costliest(name, lambda result: result.peak_mib)
+        command = self.costliest(name, "peak_mib")
         build_apart(partial(write, self.path, 1))
         self.show(name, command, self.run(name, command, confined))
 
@@ -151,7 +156,7 @@ def main():
     parser.add_argument("--command", action="append", choices=LINES, help="try this one, in place of all")
     parser.add_argument("--quick", action="store_true", help="try only the costliest commands")
     parser.add_argument("--slowest", type=int, default=3, help="how many floods run at full size")
-    parser.add_argument("--full-size", type=int, default=20, metavar="MB", help="of a flood")
+    parser.add_argument("--full-size", type=int, default=10, metavar="MB", help="of a flood")
     parser.add_argument("--jobs", default="1", help="for each command")
     options = parser.parse_args()
 
@@ -162,7 +167,7 @@ def main():
     for command in LINES:
         measure(command, SOUND_INPUT, [], lambda words: run(*words))
     commands = options.command or (_COSTLIEST if options.quick else list(LINES))
-    print(f"{'INPUT':<42}{'COMMAND':<9}{'MB':>6}{'CPU s':>7}{'MiB':>6}  {'GROWTH':<8}LIMITS REACHED")
+    print(f"{'INPUT':<42}{'COMMAND':<9}{'MB':>8}{'CPU s':>7}{'MiB':>6}  {'GROWTH':<8}LIMITS REACHED")
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(Path(folder, "input"), commands, options.jobs)
         bench.floods(chosen("floods", FLOODS), options.slowest, options.full_size * MB)

@@ -136,7 +136,7 @@ def test_references_to_one_key_do_not_repeat_its_entries(save):
             ).out
         )
 
-    assert printed(SIZE) < 3 * printed(SIZE // 2)
+    assert printed(2 * SIZE) < 3 * printed(SIZE)
 
 
 @pytest.mark.parametrize(
