@@ -42,7 +42,7 @@ def output(*arguments, command=COMMAND):
 
 
 @pytest.mark.parametrize(
-    "arguments", [["inspect"], ["kernels", "--format", "json"], ["inspect", "--limit", "work=200000"]]
+    "arguments", [["inspect"], ["kernels", "--format", "json"], ["inspect", "--limit", "work=3000"]]
 )
 def test_any_number_of_jobs_prints_the_same(large, arguments):
     alone = output(*arguments, large, "--jobs", 1)
