@@ -55,7 +55,6 @@ class Decoder:
         self.base = base
         self.raw_text_key = raw_text_key
         self._in_raw_text = False
-        meter.count_bytes(len(data))
         size = len(data) + 1
         self.unpacker = msgpack.Unpacker(
             io.BytesIO(data),

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 
 from softgpu.core.errors import Malformed
 from softgpu.core.region import Region
+from softgpu.formats.code_object.code_sizes import with_estimated_sizes
 from softgpu.formats.code_object.descriptor import (
     ADDRESS_SPACE,
     DESCRIPTOR_BYTES,
@@ -96,7 +97,7 @@ def read_kernels(
                 processor=processor_name,
             )
         )
-    return tuple(kernels)
+    return with_estimated_sizes(tuple(kernels), symbols) if symbols else tuple(kernels)
 
 
 def _descriptor_at(

@@ -63,6 +63,8 @@ def raw_notes(elf: Elf, areas: Iterable[SectionRow | SegmentRow]) -> Iterator[Ra
             body = area.slice(offset if header.len_body else 0, header.len_body, what)
             total_bytes += body.size
             meter.limits.check("note_bytes", total_bytes, "the size of the notes")
+            # Any number of sections may show the same note.
+            meter.count_bytes(body.size)
             yield RawNote(
                 owner=keep_name(owner, meter),
                 type=header.note_type,
