@@ -27,6 +27,7 @@ class Request(NamedTuple):
     # With `files_only`, also gives the location of every file, member and kpack key.
     with_locations: bool = False
     # The files and archive members that are neither read nor expanded. Each gives a `PlainFile`.
+    # A file that the user named is read all the same.
     passes_over: Callable[[Location], bool] | None = None
     # Reads a hard link in an archive under each of its names, as in a folder, and not only under the first.
     every_name: bool = False

@@ -213,7 +213,9 @@ class _FileWalk:
 
     def _passes_over(self, location: Location) -> bool:
         passes_over = self.request.passes_over
-        return passes_over is not None and is_file(location) and passes_over(location)
+        if passes_over is None or (self.source.is_named and not location.path):
+            return False
+        return is_file(location) and passes_over(location)
 
     def _exclusion(self, position: Position, step: Step) -> str | None:
         if not self.exclusions or step.kind != "member":
