@@ -8,6 +8,7 @@ import pytest
 import softgpu
 from softgpu.analysis.kernels.names import matches
 from tests import oracle
+from tests.corpus.files import corpus_path
 
 SOURCE = """
 #define KERNEL __attribute__((global))
@@ -45,7 +46,7 @@ def rows():
 @pytest.mark.slow
 @pytest.mark.parametrize("suffix", ["", ".kd"])
 @pytest.mark.parametrize("demangler", ["c++filt", "llvm-cxxfilt-22"])
-def test_each_demanglers_spelling_finds_its_kernel_alone(rows, demangler, suffix, save):
+def test_each_demanglers_spelling_finds_its_kernel_alone(rows, demangler, suffix):
     program = oracle.require(shutil.which(demangler), demangler)
     symbols = [row.name + suffix for row in rows]
     spelt = subprocess.run(
@@ -55,6 +56,17 @@ def test_each_demanglers_spelling_finds_its_kernel_alone(rows, demangler, suffix
     for row, pattern in zip(rows, spelt, strict=True):
         found = [other.name for other in rows if matches([pattern], other.demangled, other.name)]
         assert found == [row.name], pattern
+
+
+@pytest.mark.slow
+def test_gnus_spelling_finds_each_kernel_of_a_real_package():
+    rows = softgpu.kernels(corpus_path("cupy"), target="gfx942").kernels
+    program = oracle.require(shutil.which("c++filt"), "c++filt")
+    symbols = "".join(f"{row.symbol}\n" for row in rows)
+    spelt = subprocess.run([program], input=symbols, capture_output=True, text=True, check=True).stdout
+    pairs = zip(rows, spelt.splitlines(), strict=True)
+    assert [pattern for row, pattern in pairs if not matches([pattern], row.demangled, row.name)] == []
+    assert len(rows) > 2000
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ import pytest
 from rich.cells import cell_len
 
 import softgpu
-from tests import build
+from tests import build, oracle
 from tests.build import code_object, kernel
 from tests.support import FIXTURES, ROOT, fixture, run
 
@@ -288,3 +288,44 @@ def test_a_row_holds_no_raw_bytes_and_keeps_its_released_attributes():
     assert row.arguments == tuple(row.argument_list)
     assert msgpack.unpackb(row.args) == [argument.metadata for argument in row.arguments]
     assert {row} == {pickle.loads(pickle.dumps(row))}
+
+
+# Sizes in words of 4 bytes. Neither a label nor the next kernel's lack of a type may move an end.
+UNSIZED = """
+.text
+.globl first, second, third
+.type first,@function
+first: .fill 10, 4
+label: .fill 6, 4
+.type helper,@function
+helper: .fill 48, 4
+.type second,@function
+second: .fill 64, 4
+third: .fill 5, 4
+.rodata
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("is_linked", [True, False])
+def test_code_without_a_size_reaches_the_next_function_or_the_sections_end(tmp_path, is_linked):
+    descriptors = "".join(
+        f".p2align 6\n.amdhsa_kernel {name}\n.amdhsa_next_free_vgpr 21\n.amdhsa_next_free_sgpr 8\n"
+        ".amdhsa_group_segment_fixed_size 512\n.end_amdhsa_kernel\n"
+        for name in ("first", "second", "third")
+    )
+    path = tmp_path / "k.o"
+    assembler = ["-triple=amdgcn-amd-amdhsa", "-mcpu=gfx906", "-filetype=obj", "-o", path]
+    oracle.run("llvm-mc", *assembler, input=UNSIZED + descriptors)
+    if is_linked:
+        oracle.run("ld.lld", "-shared", path, "-o", path := tmp_path / "k.co")
+    rows = kernels(path, "--sort", "code")
+    assert [(row["name"], row["code_size"], row["estimated_code_size"]) for row in rows] == [
+        ("second", None, 256),
+        ("first", None, 64),
+        ("third", None, 20),
+    ]
+    # It has no metadata either, so the other figures are the descriptor's.
+    titles, cells = map(str.split, run("kernels", path, "--name", "first").out.splitlines()[:2])
+    shown = dict(zip(titles, cells, strict=True))
+    assert [shown[title] for title in ("VGPR", "LDS", "WAVE", "CODE")] == ["~24", "512", "64", "~64"]

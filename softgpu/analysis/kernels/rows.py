@@ -4,11 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from softgpu.analysis.kernels.arguments import ArgumentList, argument_list
-from softgpu.analysis.kernels.arguments import Slot as Slot
-from softgpu.analysis.kernels.arguments import decode_arguments as decode_arguments
-from softgpu.analysis.kernels.arguments import describe_slot as describe_slot
-from softgpu.analysis.kernels.arguments import layout as layout
+from softgpu.analysis.kernels.arguments import ArgumentList, argument_list, decode_arguments
 from softgpu.analysis.kernels.names import matches
 from softgpu.analysis.kernels.occupancy import (
     KernelResources,
