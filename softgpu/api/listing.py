@@ -69,9 +69,9 @@ class Listing:
         if not place.external:
             self._targets.add(listed.target)
         rows = list(filter(self._wanted, listed.rows))
-        # Triton writes each kernel to a file of its own.
-        is_loose = len(listed.rows) == 1 and all(step.kind == "member" for step in place.location.path)
-        launch = self._launch.over(self._triton_launch(rows[0])) if rows and is_loose else self._launch
+        launch = self._launch
+        if rows and triton.may_be_tritons(listed.rows):
+            launch = launch.over(self._triton_launch(rows[0]))
         if launch != Launch():
             rows = [launched(row, launch) for row in rows]
         if not self._demangles:
@@ -88,7 +88,7 @@ class Listing:
 
     def _triton_launch(self, row: KernelRow) -> Launch:
         _, file = self._triton_files.get(triton.stem(row.location), (None, None))
-        return file.launch(row.wavefront_size) if file and file.kernel in (None, row.name) else Launch()
+        return file.launch(row) if file else Launch()
 
     @cached_property
     def _triton_files(self) -> dict[str, tuple[Location, triton.TritonFile]]:

@@ -20,6 +20,8 @@ _LIMITERS = {"none": "", "workgroup": "wg", "reserved": "res"}
 _TIME_UNITS = (("s", 10**9), ("ms", 10**6), ("us", 10**3))
 # Beyond this many, names are cut at their end.
 _NAMES_COMPARED = 50_000
+# Among this many, a kernel that is in several bundles is noticed.
+_KERNELS_COMPARED = 1_000_000
 _PIPED_FILE_WIDTH = 160
 _LEGEND = (
     "SPILL is VGPRs/SGPRs. OCC is estimated waves per SIMD, and what limits them.",
@@ -106,7 +108,7 @@ class TableWriter:
             )
             self._files.add(self._file)
             self._widest_bundle = max(self._widest_bundle, self._bundle, key=len)
-        if self._bundle != MISSING and not self._shows_bundles:
+        if self._bundle != MISSING and not self._shows_bundles and len(self._bundles) < _KERNELS_COMPARED:
             first_bundle = self._bundles.setdefault(hash((row.name, row.target, self._file)), self._bundle)
             self._shows_bundles = first_bundle != self._bundle
 

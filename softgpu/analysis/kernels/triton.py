@@ -2,9 +2,11 @@
 
 import json
 import os
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from softgpu.analysis.kernels.occupancy import Launch
+from softgpu.analysis.kernels.rows import KernelRow
 from softgpu.core.errors import Location
 
 _LARGEST_FILE = 1 << 16
@@ -15,8 +17,17 @@ class TritonFile(NamedTuple):
     shared: int
     num_warps: int
 
-    def launch(self, wave_size: int | None) -> Launch:
-        return Launch(block_size=wave_size and self.num_warps * wave_size, dynamic_lds=self.shared)
+    def launch(self, row: KernelRow) -> Launch:
+        """It says nothing of a kernel of another name."""
+        if self.kernel not in (None, row.name):
+            return Launch()
+        block_size = row.wavefront_size and self.num_warps * row.wavefront_size
+        return Launch(block_size=block_size, dynamic_lds=self.shared)
+
+
+def may_be_tritons(rows: Sequence[KernelRow]) -> bool:
+    """For all the kernels of an image. Triton writes each kernel to a file of its own."""
+    return len(rows) == 1 and all(step.kind == "member" for step in rows[0].location.path)
 
 
 def wanted_bytes(path: str) -> int | None:
