@@ -156,9 +156,13 @@ def _frames_in(unit: Any, addresses: list[int]) -> Iterator[tuple[int, Frame]]:
 
 
 def _frames(data: bytes, addresses: list[int]) -> dict[int, list[Frame]]:
+    from elftools.common.exceptions import ELFCompressionError
     from elftools.elf.elffile import ELFFile
 
-    dwarf = ELFFile(io.BytesIO(data)).get_dwarf_info(relocate_dwarf_sections=False, follow_links=False)
+    try:
+        dwarf = ELFFile(io.BytesIO(data)).get_dwarf_info(relocate_dwarf_sections=False, follow_links=False)
+    except ELFCompressionError as error:
+        raise ValueError(f"{error}; zlib is read, and zstd is not, so build with -gz=zlib") from None
     frames: dict[int, list[Frame]] = {}
     size = 0
     for unit in dwarf.iter_CUs():
