@@ -9,7 +9,8 @@ from softgpu.model.argument import Metadata
 class Fields(dict[str, Any]):
     """The bit fields of one register word. Read-only, because kernels with equal words share them."""
 
-    __slots__ = ()
+    __slots__ = ("_hash",)
+    _hash: int
 
     def _refuse(self, *_: object, **__: object) -> NoReturn:
         raise TypeError("descriptor fields are read-only")
@@ -17,7 +18,11 @@ class Fields(dict[str, Any]):
     __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
 
     def __hash__(self) -> int:  # type: ignore[override]  # It cannot change, unlike a dict.
-        return hash(frozenset(self.items()))
+        try:
+            return self._hash
+        except AttributeError:
+            self._hash = hash(frozenset(self.items()))
+            return self._hash
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Fields, (dict(self),)

@@ -1,11 +1,14 @@
 """An image as JSON text. This runs in the workers."""
 
 from collections.abc import Collection, Sequence
+from functools import lru_cache
+from operator import itemgetter
 from typing import Any
 
 from orjson import Fragment
 
-from softgpu.model.image import DESCRIPTOR_WORDS, Image
+from softgpu.model.descriptor import DESCRIPTOR_WORDS, Fields
+from softgpu.model.image import Image
 from softgpu.render.document import LARGE_BYTES, encode, encode_large
 from softgpu.schemas import checker
 from softgpu.schemas.image import image_record, kernel_record
@@ -15,52 +18,51 @@ _ITEMS_PER_BATCH = 2048
 _INDENTED_ITEMS = 8192
 _LONG_KEYS = ("notes", "metadata")
 _TABLES = ("segments", "symbols", "relocations")
-_CHECKED_WORDS: Record = {word: {} for word in DESCRIPTOR_WORDS}
-_MOST_SHARED_PARTS = 1024
-_LARGEST_SHARED_BYTES = 1 << 14
-# What kernels share, checked and encoded, by its `id`. An entry holds its object, so the `id` stays taken.
-_shared: dict[int, tuple[object, Any]] = {}
+_MOST_REMEMBERED = 1024
+_LARGEST_REMEMBERED_BYTES = 1 << 14
+
+# Most of an image's text is its kernels' register words and arguments, and few of those differ. So each is
+# checked against the schema and encoded only once.
+_Words = tuple[Fields, ...]
+_words_of = itemgetter(*DESCRIPTOR_WORDS)
+_EMPTY_WORDS: Record = {name: {} for name in DESCRIPTOR_WORDS}
+_checked_words: set[_Words] = set()
+# A list cannot be hashed, so it goes by its `id`. The entry holds the list, which keeps the `id` taken.
+_argument_texts: dict[int, tuple[object, Fragment]] = {}
 
 
-def _remember(part: object, encoded: object) -> None:
-    if len(_shared) >= _MOST_SHARED_PARTS:
-        _shared.clear()
-    _shared[id(part)] = part, encoded
+@lru_cache(maxsize=_MOST_REMEMBERED)
+def _encoded_words(words: _Words) -> Record:
+    return {name: Fragment(encode(fields)) for name, fields in zip(DESCRIPTOR_WORDS, words, strict=True)}
 
 
-def _encoded_words(descriptor: Record) -> Record:
-    """For a descriptor that has been checked."""
-    words = {word: Fragment(encode(descriptor[word])) for word in DESCRIPTOR_WORDS}
-    _remember(descriptor[DESCRIPTOR_WORDS[0]], words)
-    return words
-
-
-def _encoded_arguments(arguments: object) -> object:
-    if known := _shared.get(id(arguments)):
+def _encoded_arguments(arguments: object) -> Fragment:
+    if known := _argument_texts.get(id(arguments)):
         return known[1]
     text = encode(arguments)
-    if len(text) <= _LARGEST_SHARED_BYTES:
-        _remember(arguments, Fragment(text))
+    if len(text) <= _LARGEST_REMEMBERED_BYTES:
+        if len(_argument_texts) >= _MOST_REMEMBERED:
+            _argument_texts.clear()
+        _argument_texts[id(arguments)] = arguments, Fragment(text)
     return Fragment(text)
 
 
 def _check_and_share(image: Record, kernels: list[Record]) -> None:
-    """Checks the image, and puts text in the place of what its kernels share, which is most of them."""
-    new: dict[int, Record] = {}
-    repeats = []
-    for kernel in kernels:
-        if descriptor := kernel["descriptor"]:
-            # Descriptors that share the first register word share them all.
-            key = id(descriptor[DESCRIPTOR_WORDS[0]])
-            if (known := _shared.get(key)) or key in new:
-                repeats.append((descriptor, key, known))
-                descriptor |= _CHECKED_WORDS
-            else:
-                new[key] = descriptor
+    """Checks the image, then puts ready text in the place of what these kernels of it share."""
+    descriptors = [kernel["descriptor"] for kernel in kernels if kernel["descriptor"]]
+    all_words: list[_Words] = list(map(_words_of, descriptors))
+    new_words = set()
+    for descriptor, words in zip(descriptors, all_words, strict=True):
+        if words in _checked_words or words in new_words:
+            descriptor |= _EMPTY_WORDS
+        else:
+            new_words.add(words)
     checker("inspect", "image")(image)
-    encoded = {key: _encoded_words(descriptor) for key, descriptor in new.items()}
-    for descriptor, key, known in repeats:
-        descriptor |= known[1] if known else encoded[key]
+    if len(_checked_words) >= _MOST_REMEMBERED:
+        _checked_words.clear()
+    _checked_words.update(new_words)
+    for descriptor, words in zip(descriptors, all_words, strict=True):
+        descriptor |= _encoded_words(words)
     for kernel in kernels:
         if (metadata := kernel["metadata"]) and ".args" in metadata:
             kernel["metadata"] = {**metadata, ".args": _encoded_arguments(metadata[".args"])}
@@ -80,9 +82,9 @@ def encode_image(indent: bool, image: Image, parts: Collection[str] = ()) -> lis
         lists["printf_formats"] = formats
     lists["kernels"] = image.kernels
     is_large = sum(note.size for note in image.notes or ()) > LARGE_BYTES
-    if is_large or sum(map(len, filter(None, lists.values()))) > (
-        _INDENTED_ITEMS if indent else _ITEMS_PER_BATCH
-    ):
+    item_count = sum(len(items) for items in lists.values() if items)
+    most_items = _INDENTED_ITEMS if indent else _ITEMS_PER_BATCH
+    if is_large or item_count > most_items:
         return _in_pieces(record, lists, parts, is_large)
     for key, items in lists.items():
         record[key] = None if items is None else _records(key, items, parts)
