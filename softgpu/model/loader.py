@@ -5,19 +5,6 @@ from typing import Literal, NamedTuple
 SymbolKind = Literal["kernel", "descriptor", "function", "variable", "undefined", "other"]
 
 
-class Loading(NamedTuple):
-    """What ROCr's loader finds in a linked HSA object.
-
-    It takes kernels and variables from `.symtab`, which is `nameless` if it has no string table.
-    `unlisted_kernels` are those that `.dynsym` exports and the loader does not find there.
-    `unresolved` are the symbols that a dynamic relocation needs, and for which the loader has no address.
-    """
-
-    symbol_table: Literal["usable", "absent", "nameless"]
-    unlisted_kernels: tuple[str, ...]
-    unresolved: tuple[str, ...]
-
-
 class Definitions(NamedTuple):
     """What a host can look up in an image: the exported kernels, without `.kd`, and variables."""
 

@@ -1,7 +1,6 @@
 """An image as JSON text. This runs in the workers."""
 
 from collections.abc import Collection, Sequence
-from functools import lru_cache
 from operator import itemgetter
 from typing import Any
 
@@ -23,17 +22,11 @@ _LARGEST_REMEMBERED_BYTES = 1 << 14
 
 # Most of an image's text is its kernels' register words and arguments, and few of those differ. So each is
 # checked against the schema and encoded only once.
-_Words = tuple[Fields, ...]
 _words_of = itemgetter(*DESCRIPTOR_WORDS)
 _EMPTY_WORDS: Record = {name: {} for name in DESCRIPTOR_WORDS}
-_checked_words: set[_Words] = set()
+_word_texts: dict[tuple[Fields, ...], Record] = {}
 # A list cannot be hashed, so it goes by its `id`. The entry holds the list, which keeps the `id` taken.
 _argument_texts: dict[int, tuple[object, Fragment]] = {}
-
-
-@lru_cache(maxsize=_MOST_REMEMBERED)
-def _encoded_words(words: _Words) -> Record:
-    return {name: Fragment(encode(fields)) for name, fields in zip(DESCRIPTOR_WORDS, words, strict=True)}
 
 
 def _encoded_arguments(arguments: object) -> Fragment:
@@ -49,20 +42,20 @@ def _encoded_arguments(arguments: object) -> Fragment:
 
 def _check_and_share(image: Record, kernels: list[Record]) -> None:
     """Checks the image, then puts ready text in the place of what these kernels of it share."""
-    descriptors = [kernel["descriptor"] for kernel in kernels if kernel["descriptor"]]
-    all_words: list[_Words] = list(map(_words_of, descriptors))
-    new_words = set()
-    for descriptor, words in zip(descriptors, all_words, strict=True):
-        if words in _checked_words or words in new_words:
+    if len(_word_texts) >= _MOST_REMEMBERED:
+        _word_texts.clear()
+    repeats = []
+    for descriptor in filter(None, (kernel["descriptor"] for kernel in kernels)):
+        words = _words_of(descriptor)
+        if texts := _word_texts.get(words):
+            repeats.append((descriptor, texts))
             descriptor |= _EMPTY_WORDS
         else:
-            new_words.add(words)
+            # This descriptor keeps its words, so that the check below sees them.
+            _word_texts[words] = {name: Fragment(encode(descriptor[name])) for name in DESCRIPTOR_WORDS}
     checker("inspect", "image")(image)
-    if len(_checked_words) >= _MOST_REMEMBERED:
-        _checked_words.clear()
-    _checked_words.update(new_words)
-    for descriptor, words in zip(descriptors, all_words, strict=True):
-        descriptor |= _encoded_words(words)
+    for descriptor, texts in repeats:
+        descriptor |= texts
     for kernel in kernels:
         if (metadata := kernel["metadata"]) and ".args" in metadata:
             kernel["metadata"] = {**metadata, ".args": _encoded_arguments(metadata[".args"])}
