@@ -90,11 +90,11 @@ def lint(
 ) -> LintResult:
     """Disagreements between headers, metadata, descriptors and symbols.
 
-    With `device`, only the images that the device would load are linted.
+    With `device`, only the images that HIP would pick for it are linted, whether or not they load.
     """
     session = Session(sources, target, **options)
     ignored = chosen_names("--ignore", ignore, RULES)
-    keep_only(session, device)
+    keep_only(session, device, with_failing=True)
     kept: list[Finding] = []
     counts: Counter[str] = Counter()
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from softgpu.core.errors import quoted
-from softgpu.model.image import HSA, MESA, PAL, RELOCATABLE, ElfInfo, Image, ImageKind, Packing
+from softgpu.model.image import HSA, MESA, PAL, RELOCATABLE, ElfInfo, Image
 from softgpu.model.loading import FlawKind, LoadFlaw
 from softgpu.target.identity import Target
 from softgpu.target.processors import BY_MACHINE, FIRST_AMDGCN_MACHINE
@@ -159,9 +159,3 @@ def _some_names(names: tuple[str, ...]) -> str:
     shown = ", ".join(quoted(name, 200) for name in names[:_NAMES_SHOWN])
     others = len(names) - _NAMES_SHOWN
     return f"{shown} and {others} more" if others > 0 else shown
-
-
-def is_compiled_on_load(kind: ImageKind, packing: Packing | None) -> bool:
-    return (
-        kind == "bitcode" and packing is not None and packing.format == "offload_binary" and packing.is_loaded
-    )

@@ -61,7 +61,7 @@ def of_coff(region: Region, sections: Iterable[Section], budget: Budget) -> Regi
 
 
 def _of_constants(sections: Sequence[Region]) -> Registrations:
-    return Registrations({}, tuple, partial(_strings_among, sections))
+    return Registrations(stub_counts={}, stub_names=tuple, strings_among=partial(_strings_among, sections))
 
 
 def _with_symbols(registrations: Registrations, elf: Elf, table: Any, budget: Budget) -> Registrations:
@@ -77,10 +77,10 @@ def _with_symbols(registrations: Registrations, elf: Elf, table: Any, budget: Bu
     counts: Counter[int] = Counter()
     offsets = array("L")
     for symbol in _symbols(elf, elf.body(table, "the symbol table"), budget):
-        if symbol.section_index and symbol.symbol_type == SymbolType.code:
-            if kernels := list(_names_at(strings, symbol.ofs_name, budget)):
-                counts.update(map(hash, kernels))
-                offsets.append(symbol.ofs_name)
+        is_function = symbol.section_index and symbol.symbol_type == SymbolType.code
+        if is_function and (kernels := list(_names_at(strings, symbol.ofs_name, budget))):
+            counts.update(map(hash, kernels))
+            offsets.append(symbol.ofs_name)
 
     def stub_names() -> Iterator[str]:
         # The walk may be over by now, so reading them again has a budget of its own.
