@@ -1,4 +1,4 @@
-"""`doctor`: which installed package has no code for this GPU, and what to do."""
+"""`doctor`: why the software cannot use this GPU, and what to do."""
 
 import argparse
 
@@ -10,20 +10,31 @@ from softgpu.render.doctor import print_result
 EXAMPLES = (
     "doctor",
     'doctor --device "RX 7900 XTX"',
-    "doctor --log rocminfo.txt",
-    "doctor ~/project/.venv /opt/rocm --rocm 6.2",
+    "doctor ~/ComfyUI/.venv --log error.txt",
+    "doctor ollama",
 )
 
 
 def add_options(parser: Parser) -> None:
     parser.add_argument(
-        "inputs", nargs="*", metavar="INPUT", help="default: the active Python environment, and ROCm"
+        "inputs",
+        nargs="*",
+        metavar="INPUT",
+        help="a Python environment, a program, or any files; default: the active Python environment",
     )
     parser.add_devices("a product name, target ID or group; default: those of --log, else of this machine")
     parser.add_argument(
-        "--log", metavar="FILE", help="the output of rocminfo, or a HIP log; - for standard input"
+        "--log",
+        metavar="FILE",
+        action="append",
+        help="the failing program's output, or rocminfo's; - for standard input. Several add up",
     )
-    parser.add_argument("--rocm", metavar="VERSION", help="the runtime's version; default: the installed one")
+    parser.add_argument(
+        "--root", metavar="DIR", help="look up /sys, /dev, /etc, /opt/rocm and system libraries below DIR"
+    )
+    parser.add_argument(
+        "--rocm", metavar="VERSION", help="the runtime's version; default: that of the HIP that is loaded"
+    )
     parser.add_argument(
         "--asic-revision", type=int, metavar="N", help="the revision of --device, where it matters"
     )
@@ -38,6 +49,7 @@ def run(options: argparse.Namespace) -> int:
             devices=options.device,
             log=options.log,
             rocm=options.rocm,
+            root=options.root,
             asic_revision=options.asic_revision,
             **console.reading,
         )

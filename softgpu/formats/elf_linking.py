@@ -58,9 +58,9 @@ class LinkedElf:
 
     def constants(self) -> list[Region]:
         row = self._sections_by_name.get(".rodata")
-        return (
-            [self._elf.body(row, "the constants")] if row and row.section_type == SectionType.progbits else []
-        )
+        if row is None or row.section_type != SectionType.progbits:
+            return []
+        return [self._elf.body(row, "the constants")]
 
     @cached_property
     def _sections_by_name(self) -> dict[str, SectionRow]:

@@ -13,6 +13,19 @@ OFFLOAD_SECTIONS = (".llvm.offloading", ".llvm.offloading.relocatable", ".llvm.o
 ENTRY_SECTION_PREFIX = "__CLANG_OFFLOAD_BUNDLE__"
 _RESERVED_SECTIONS = frozenset(BUNDLE_SECTIONS + WRAPPER_SECTIONS + KPACK_SECTIONS + OFFLOAD_SECTIONS)
 CUDA_SECTIONS = (".nv_fatbin", ".nv_fatb")
+# What glibc searches last, as Debian, Fedora and Arch build it. `ld.so --help` lists them.
+DEFAULT_LIBRARY_FOLDERS = (
+    "/lib/x86_64-linux-gnu",
+    "/usr/lib/x86_64-linux-gnu",
+    "/lib/aarch64-linux-gnu",
+    "/usr/lib/aarch64-linux-gnu",
+    "/lib/powerpc64le-linux-gnu",
+    "/usr/lib/powerpc64le-linux-gnu",
+    "/lib64",
+    "/usr/lib64",
+    "/lib",
+    "/usr/lib",
+)
 # ROCr on Linux, where auditwheel may have put a hash before ".so", and HIP on Windows, which has ROCr inside.
 _RUNTIME_NAME = re.compile(r"libhsa-runtime64(-[0-9a-f]{8})*\.so(\.[0-9]+)*|(?i:amdhip64(_[0-9]+)?\.dll)")
 

@@ -101,6 +101,11 @@ def library_name(file_name: str) -> str | None:
     return part[part.lastindex or 0] if part else found["name"]
 
 
+def is_library_part(file_name: str) -> bool:
+    found = _library_file(file_name)
+    return bool(found and _PART.fullmatch(found["name"]))
+
+
 def major_version(file_name: str) -> int | None:
     """4 for librocblas.so.4.2, and 7 for amdhip64_7.dll."""
     found = _library_file(file_name)
@@ -114,5 +119,9 @@ def rocm_library(file_name: str) -> RocmLibrary | None:
 
 def library_of_function(function: str) -> RocmLibrary | None:
     """The longest start decides, so that hipblasLtMatmul is neither hipBLAS's nor HIP's."""
-    starts = [start for start in FUNCTION_STARTS if function.startswith(start)]
-    return _BY_FUNCTION_START[max(starts, key=len)] if starts else None
+    start = max((start for start in FUNCTION_STARTS if function.startswith(start)), key=len, default=None)
+    if start is None:
+        return None
+    # hipMalloc is HIP's, and hipquant_init is another maker's.
+    is_whole_word = start.endswith("_") or function[len(start) :][:1].isupper()
+    return _BY_FUNCTION_START[start] if is_whole_word else None

@@ -1,76 +1,106 @@
-"""The result of `doctor`: one screen that can be pasted into a bug report."""
+"""The result of `doctor`, in plain words: what is wrong, and last, what to type. It fits one screen."""
 
-import os
+import re
 import sys
 from collections.abc import Iterator, Sequence
 
 from softgpu import __version__
 from softgpu.analysis.check.demands import Gap
-from softgpu.analysis.check.result import PackageVerdict
-from softgpu.analysis.doctor.diagnosis import Diagnosis, Feature
-from softgpu.analysis.lint.findings import Finding
+from softgpu.analysis.doctor.advice import Culprit
+from softgpu.analysis.doctor.diagnosis import Diagnosis
+from softgpu.analysis.doctor.problems import Advice, DoctorProblem
+from softgpu.analysis.doctor.verdicts import Feature
 from softgpu.api.doctor import DoctorResult
 from softgpu.core.errors import Location, cut
 from softgpu.core.words import count, listed
-from softgpu.render.check import gap_lines, package_title
+from softgpu.model.tree_path import file_name
 from softgpu.render.text import say
 
-# For all the GPUs together, and at least for each.
-_GAP_LINES, _FEWEST_GAP_LINES = 10, 2
-_PACKAGES_SHOWN, _FINDINGS_SHOWN, _LIBRARIES_SHOWN = 12, 3, 8
-_LONGEST_LINE = 400
+_CULPRITS_SHOWN, _PROBLEMS_SHOWN, _STEPS_SHOWN, _NAMES_SHOWN = 4, 6, 8, 8
+_LONGEST_LINE = 600
+# What comes before a file's path in its package: an environment's folder, or an archive.
+_BEFORE_THE_PACKAGE = re.compile(r".*(?:[/\\](?:site|dist)-packages[/\\]| > )")
 
 
-def _problem(diagnosis: Diagnosis) -> str:
-    result = diagnosis.result
-    at_fault = [package_title(package) for package in result.packages if package.gaps]
+def _say(text: str, indent: int = 0, style: str | None = None) -> None:
+    say(" " * indent + cut(text, _LONGEST_LINE), style)
+
+
+def _short(location: Location) -> str:
+    return _BEFORE_THE_PACKAGE.sub("", str(location), count=1)
+
+
+def _gpu_name(diagnosis: Diagnosis) -> str:
+    gpu = diagnosis.gpu
+    return f"{gpu.name} ({gpu.target})" if gpu.name else str(gpu.target)
+
+
+def _served(diagnosis: Diagnosis) -> list[str]:
+    """The packages that have the GPU's code. Files outside any package stand under their input's name."""
+    packages = (each for each in diagnosis.result.packages if each.is_served and not each.gaps)
+    return [f"{each.name} {each.version}" if each.version else each.name for each in packages]
+
+
+def _all_of(diagnosis: Diagnosis) -> str:
+    served = _served(diagnosis)
+    if len(served) == 1:
+        return f"{served[0]} has"
+    if all(each.package for each in diagnosis.result.packages):
+        return "Both packages have" if len(served) == 2 else f"All {len(served):,} packages have"
+    return "Everything that would be loaded has"
+
+
+def _headline(diagnosis: Diagnosis) -> str:
+    gpu, result, culprits = f"your {_gpu_name(diagnosis)}", diagnosis.result, diagnosis.culprits
+    conditions = f" It {' and '.join(result.conditions)}." if result.conditions else ""
+    if diagnosis.is_yes:
+        return f"{_all_of(diagnosis)} code for {gpu}.{conditions}"
+    if result.is_yes:
+        return f"Apart from that, there is code for {gpu}.{conditions}"
     if result.verdict == "unknown":
-        return "something that could not be read, or was not found, could change the answer"
+        return f"Something could not be read or found, so it is not known whether there is code for {gpu}."
     if result.verdict == "no_device_code":
-        return "no package has AMD GPU code"
-    if not result.is_yes:
-        return f"code for it is lacking in {listed(at_fault)}"
-    if diagnosis.is_too_old:
-        return "the code is there, but ROCm is too old to load it"
-    if diagnosis.findings:
-        return "the code is there, but it has lint errors"
-    return (
-        "all the code that counts is there"
-        if diagnosis.is_yes
-        else "the code is there, but the override is wrong"
-    )
+        return "Nothing here has code for any AMD GPU."
+    if lacking := [each.owner.title for each in culprits if each.has_cause("absent")]:
+        return f"{listed(lacking)} {'has' if len(lacking) == 1 else 'have'} no code for {gpu}."
+    broken = [each.owner.title for each in culprits]
+    return f"The code for {gpu} in {listed(broken)} cannot be loaded."
 
 
-def _shown_gaps(package: PackageVerdict) -> list[Gap]:
-    """The line above has named the package, whose location may be only its metadata."""
-    return [
-        gap._replace(location=Location(gap.loose_code or "as a whole"))
-        if gap.location == package.location
-        else gap
-        for gap in package.gaps
-    ]
+def _files_of(gaps: Sequence[Gap]) -> str:
+    """A gap in a package's loose code lies at the package, and its files are those that were tried."""
+    files: list[Location] = []
+    for gap in gaps:
+        tried = [coverage.location.whole_file for coverage in gap.coverages]
+        files += tried if gap.location == gap.owner and tried else [gap.location]
+    return listed(list(dict.fromkeys(map(_short, files))), 2)
 
 
-def _package_lines(packages: Sequence[PackageVerdict], room: int, roots: Sequence[str]) -> Iterator[str]:
-    shown = sorted(packages, key=lambda each: (not each.gaps, not each.is_required))[:_PACKAGES_SHOWN]
-    share = room // max(sum(bool(package.gaps) for package in shown), 1)
-    for package in shown:
-        aside = "" if package.is_required else " (does not count)"
-        yield f"{package.verdict:<8} {package_title(package)}{aside}"
-        if package.gaps and share:
-            first = str(package.gaps[0].location)
-            known = next((root for root in roots if first.startswith(root)), "")
-            yield from (f"{'':<11}{line}" for line in gap_lines(_shown_gaps(package), share, known))
-    if len(packages) > len(shown):
-        yield f"and {count(len(packages) - len(shown), 'more package')}; --format json lists them all"
+def _culprit_lines(culprit: Culprit, lists_told: dict[tuple[str, ...], str]) -> Iterator[str]:
+    """`lists_told` has each list of GPUs that was printed, with whose it is."""
+    if lacking := [gap for gap in culprit.gaps if gap.cause == "absent"]:
+        yield f"Without code for it: {_files_of(lacking)}"
+        has = tuple(gpu for gpu in lacking[0].has if all(gpu in gap.has for gap in lacking))
+        if has and has not in lists_told:
+            lists_told[has] = culprit.owner.title
+            yield f"Built only for: {', '.join(has)}"
+        elif has and lists_told[has] != culprit.owner.title:
+            yield f"Built only for: the same GPUs as {lists_told[has]}"
+    by_reason: dict[str, list[Gap]] = {}
+    for gap in culprit.gaps:
+        if gap.cause != "absent":
+            by_reason.setdefault(gap.reason, []).append(gap)
+    for reason, gaps in list(by_reason.items())[:2]:
+        yield f"{_files_of(gaps)}: {reason}."
 
 
-def _finding_lines(findings: Sequence[Finding]) -> Iterator[str]:
-    for finding in findings[:_FINDINGS_SHOWN]:
-        kernel = f"{cut(finding.kernel, 60)}: " if finding.kernel else ""
-        yield f"{finding.location.whole_file}: {kernel}{finding.message} [{finding.rule}]"
-    if len(findings) > _FINDINGS_SHOWN:
-        yield "and more"
+def _checked_lines(diagnosis: Diagnosis) -> Iterator[str]:
+    yield f"Checked, without running anything: {listed(_served(diagnosis), _NAMES_SHOWN)}"
+    if names := list(dict.fromkeys(map(file_name, diagnosis.libraries))):
+        yield f"ROCm's libraries that it loads: {listed(names, _NAMES_SHOWN)}"
+    if need := diagnosis.need:
+        doubt = "" if need.is_established else f" That {need.release} is enough is not established."
+        yield f"It needs ROCm {need.release} or later.{doubt}"
 
 
 def _feature_lines(features: Sequence[Feature]) -> Iterator[str]:
@@ -79,49 +109,76 @@ def _feature_lines(features: Sequence[Feature]) -> Iterator[str]:
         name = f"{feature.library} in {feature.package}" if feature.package else feature.library
         alike.setdefault(feature.why, []).append(name)
     for why, names in alike.items():
-        yield f"{listed(names, _LIBRARIES_SHOWN)} ({why})"
+        yield f"Without code for it, but {why}: {listed(names, _NAMES_SHOWN)}"
 
 
-def _section(title: str, lines: Sequence[str]) -> None:
-    if lines:
-        say(f"  {title}", "bold")
-    for line in lines:
-        say(f"    {cut(line, _LONGEST_LINE)}")
-
-
-def _print_diagnosis(diagnosis: Diagnosis, advice: list[str], room: int, roots: Sequence[str]) -> None:
-    gpu, result, need = diagnosis.gpu, diagnosis.result, diagnosis.need
-    name = f" ({gpu.name})" if gpu.name else ""
-    conditions = f" ({', '.join(result.conditions)})" if result.conditions else ""
-    colour = "green" if diagnosis.is_yes else "yellow" if result.verdict == "unknown" else "red"
-    say()
-    say(f"{gpu.target}{name}: {result.verdict}{conditions}: {_problem(diagnosis)}", f"bold {colour}")
-    _section("Packages", list(_package_lines(result.packages, room, roots)))
-    _section("Lint errors in the code that it would load", list(_finding_lines(diagnosis.findings)))
-    _section(
-        "Features that may be unavailable (they do not count)", list(_feature_lines(diagnosis.unavailable))
+def _print_diagnosis(diagnosis: Diagnosis, lists_told: dict[tuple[str, ...], str]) -> None:
+    result = diagnosis.result
+    is_explained = diagnosis.has_failing_problem and not (result.is_yes or diagnosis.culprits)
+    if is_explained:
+        return
+    colour = (
+        "green" if diagnosis.is_yes else "yellow" if result.is_yes or result.verdict == "unknown" else "red"
     )
-    _section("Remarks", [str(remark) for remark in result.remarks[:_FINDINGS_SHOWN]])
-    if need:
-        doubt = "" if need.is_established else f"; that {need.release} is enough is not established"
-        say(f"  Needs ROCm {need.release} or later, for {need.what}{doubt}")
-    _section("What to do", advice)
+    say()
+    _say(_headline(diagnosis), style=f"bold {colour}")
+    for culprit in diagnosis.culprits[:_CULPRITS_SHOWN]:
+        for line in _culprit_lines(culprit, lists_told):
+            _say(line, 2)
+    if len(diagnosis.culprits) > _CULPRITS_SHOWN:
+        _say(f"--format json has the other {len(diagnosis.culprits) - _CULPRITS_SHOWN:,}.", 2)
+    for line in _checked_lines(diagnosis) if diagnosis.is_yes else ():
+        _say(line, 2)
+    if not result.is_yes and (served := _served(diagnosis)):
+        _say(f"With code for it: {listed(served, _NAMES_SHOWN)}", 2)
+    for line in _feature_lines(diagnosis.unavailable):
+        _say(line, 2)
 
 
-def print_result(result: DoctorResult) -> None:
+def _print_advice(advice: Advice, indent: int) -> None:
+    """A command stands alone on its line, and is never cut, so that it can be pasted."""
+    _say(f"{advice.text}{':' if advice.command else '.'}", indent)
+    if advice.command:
+        say(" " * (indent + 2) + advice.command, "bold")
+
+
+def _print_problems(problems: Sequence[DoctorProblem]) -> None:
+    """The advice of those that fail is among the steps."""
+    for problem in problems[:_PROBLEMS_SHOWN]:
+        say()
+        _say(
+            problem.message if problem.fails else f"Note: {problem.message}",
+            style="bold red" if problem.fails else None,
+        )
+        if files := [_short(file) for file in problem.files if str(file) not in problem.message]:
+            _say(f"This is about {listed(files, 2)}.", 2)
+        for advice in () if problem.fails else problem.advice:
+            _print_advice(advice, 2)
+    if len(problems) > _PROBLEMS_SHOWN:
+        _say(f"--format json has the other {len(problems) - _PROBLEMS_SHOWN:,}.", 2)
+
+
+def _print_heading(result: DoctorResult) -> None:
     say(f"softgpu-ksy {__version__} doctor, on {sys.platform}")
     for place in result.places:
         say(f"Read  {place.path} ({place.origin})")
-    say(
-        f"ROCm  {result.runtime.release} {result.runtime.origin}"
-        if result.runtime
-        else "ROCm  version unknown; --rocm gives it"
-    )
+    runtime = result.runtime
+    say(f"ROCm  {runtime.release} {runtime.origin}" if runtime else "ROCm  version unknown; --rocm gives it")
     say(f"GPU   {', '.join(each.gpu.target.id for each in result.diagnoses)} (from {result.gpu_origin})")
-    failures = sum(not diagnosis.result.is_yes for diagnosis in result.diagnoses)
-    room = max(_GAP_LINES // max(failures, 1), _FEWEST_GAP_LINES)
-    roots = [part + os.sep for place in result.places[:1] for part in place.parts]
-    for diagnosis, advice in zip(result.diagnoses, result.advice, strict=True):
-        _print_diagnosis(diagnosis, advice, room, roots)
+
+
+def print_result(result: DoctorResult) -> None:
+    _print_heading(result)
+    _print_problems([problem for problem in result.problems if problem.fails])
+    lists_told: dict[tuple[str, ...], str] = {}
+    for diagnosis in result.diagnoses:
+        _print_diagnosis(diagnosis, lists_told)
+    _print_problems([problem for problem in result.problems if not problem.fails])
     if not result.complete:
+        say()
         say(f"{count(len(result.errors), 'part')} could not be read, so this answer is incomplete.", "yellow")
+    if result.steps:
+        say()
+        say("What to do", "bold")
+        for step in result.steps[:_STEPS_SHOWN]:
+            _print_advice(step, 2)

@@ -1,11 +1,22 @@
-"""A diagnosis of `doctor` as a JSON record."""
+"""The diagnoses and problems of `doctor` as JSON records."""
 
 from softgpu.analysis.doctor.diagnosis import Diagnosis
+from softgpu.analysis.doctor.problems import DoctorProblem
 from softgpu.schemas.lint import finding_record
 from softgpu.schemas.records import Record, location_record
 
 
-def diagnosis_record(diagnosis: Diagnosis, advice: list[str]) -> Record:
+def problem_record(problem: DoctorProblem) -> Record:
+    return {
+        "code": problem.code,
+        "message": problem.message,
+        "files": list(map(str, problem.files)),
+        "advice": list(map(str, problem.advice)),
+        "fails": problem.fails,
+    }
+
+
+def diagnosis_record(diagnosis: Diagnosis) -> Record:
     need, override = diagnosis.need, diagnosis.override
     return {
         "device": diagnosis.gpu.target.id,
@@ -20,5 +31,5 @@ def diagnosis_record(diagnosis: Diagnosis, advice: list[str]) -> Record:
         and {"version": str(need.release), "because": need.what, "established": need.is_established},
         "too_old": diagnosis.is_too_old,
         "set_override": override and {"setting": override.setting, "effect": override.effect},
-        "advice": advice,
+        "advice": diagnosis.advice,
     }

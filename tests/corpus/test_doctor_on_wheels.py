@@ -29,8 +29,8 @@ def test_a_log_leads_to_the_wheel_that_lacks_the_gpu(tmp_path):
     (tmp_path / "rocminfo.txt").write_text(log)
     result = run("doctor", "--log", tmp_path / "rocminfo.txt")
     assert result.status == 1
-    assert "partial: code for it is lacking in cupy-rocm-7-0 14.2.0\n" in result.out
-    assert "gfx942:sramecc+:xnack- (AMD Instinct MI300X): native" in result.out
+    assert "cupy-rocm-7-0 14.2.0 has no code for your " in result.out
+    assert "have code for your AMD Instinct MI300X (gfx942:sramecc+:xnack-)" in result.out
 
 
 def test_a_healthy_environment_passes_beside_an_old_library():

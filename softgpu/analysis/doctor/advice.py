@@ -1,85 +1,142 @@
-"""What the user can do about a diagnosis, in words. docs/doctor.md gives the rules."""
+"""What the user can do about code that is lacking. Advice for any other cause stands beside its problem."""
 
-from collections.abc import Iterator, Sequence
+import os
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
-from softgpu.analysis.doctor.diagnosis import OVERRIDE_VARIABLE, Diagnosis, Runtime
+from softgpu.analysis.check.demands import Gap
+from softgpu.analysis.check.result import DeviceResult
+from softgpu.analysis.doctor.owners import Owner, rebuilding
+from softgpu.analysis.doctor.package_problems import installing
+from softgpu.analysis.doctor.problems import Advice, Shell
+from softgpu.analysis.doctor.process import Process
+from softgpu.analysis.doctor.unloaded import NOT_LINKED
+from softgpu.analysis.doctor.verdicts import Feature
 from softgpu.core.words import listed
+from softgpu.model.rocm import library_name
+from softgpu.target.identity import Feature as FeatureState
 from softgpu.target.identity import Target
 
+_PATTERNS_SHOWN = 8
 
-def _on_set_override(diagnosis: Diagnosis) -> Iterator[str]:
-    if not (override := diagnosis.override):
-        return
-    real, start = diagnosis.gpu.target.processor, f"{override.setting} is set"
-    claimed = override.claimed.processor if override.claimed else None
-    if override.effect == "invalid":
-        yield f"Warning: {start} and names no processor, so ROCm will not start. Unset it."
-    elif override.effect == "breaks":
-        yield f"Warning: {start}, so the runtime looks for {claimed} code, and some is lacking. Unset it."
-    elif override.effect == "risky":
-        yield (
-            f"Warning: {start}, but {real} differs from {claimed}, whose code may crash on it or give "
-            f"wrong results. {'Unset it' if diagnosis.result.is_yes else 'Prefer a build for ' + real}."
+
+class Culprit(NamedTuple):
+    """A package, library or file whose code stands between a GPU and a yes."""
+
+    owner: Owner
+    gaps: tuple[Gap, ...]
+
+    def has_cause(self, cause: str) -> bool:
+        return any(gap.cause == cause for gap in self.gaps)
+
+
+def after_a_yes(shell: Shell) -> Advice:
+    setting = "set AMD_LOG_LEVEL=1 &&" if shell.is_windows else "AMD_LOG_LEVEL=1"
+    return Advice(
+        "If your program still fails, let ROCm say why, and run doctor again with --log error.txt",
+        f"{setting} YOUR_PROGRAM > error.txt 2>&1",
+    )
+
+
+def hiding(processor: str, others: Sequence[int], shell: Shell) -> Advice:
+    """`others` are HIP's numbers for the GPUs that stay, or none if those are not known."""
+    text = f"hide the {processor}, which can crash a program even when it computes on another GPU"
+    if not others:
+        return Advice(f"{text}: set HIP_VISIBLE_DEVICES to the other GPU's number, which counts from 0")
+    return Advice(text, shell.setting("HIP_VISIBLE_DEVICES", ",".join(map(str, others))))
+
+
+def _known_cure(owner: Owner, processor: str, process: Process, shell: Shell) -> Advice | None:
+    """An install command that names no GPU would fetch the same code again."""
+    framework = owner.framework
+    names_gpu = framework is not None and "{gpu}" in (framework.install or "")
+    if framework and names_gpu and (install := installing(framework, processor, process, shell)):
+        return install._replace(text=f"install a build of {framework.title} that has {processor}")
+    return rebuilding(owner, processor, shell)
+
+
+def _for_lacking_code(
+    owners: Sequence[Owner], result: DeviceResult, process: Process, shell: Shell
+) -> Iterator[Advice]:
+    processor, others = result.device.processor, []
+    for owner in owners:
+        if cure := _known_cure(owner, processor, process, shell):
+            yield cure.capitalized()
+        elif not owner.library:
+            others.append(owner.title)
+    if any(owner.library for owner in owners):
+        yield Advice(f"Install a release of ROCm that is built for {processor}")
+    if others:
+        text = f"Install a build of {listed(others)} for {processor}, or build it with this compiler option"
+        yield Advice(text, f"--offload-arch={result.offload_arch or processor}")
+
+
+def for_code(
+    culprits: Sequence[Culprit], result: DeviceResult, process: Process, shell: Shell
+) -> Iterator[Advice]:
+    """For a GPU whose code is lacking, or cannot be loaded."""
+    lacking = [culprit.owner for culprit in culprits if culprit.has_cause("absent")]
+    yield from _for_lacking_code(lacking, result, process, shell)
+    if broken := [
+        each.owner.title for each in culprits if each.has_cause("unusable") and each.owner not in lacking
+    ]:
+        yield Advice(f"Reinstall {listed(broken)}. If that changes nothing, send this report to its makers")
+    if patterns := [f"--exclude {shell.quoted(file.exclude)}" for file in result.unreadable]:
+        yield Advice(
+            "For an answer without what could not be read, add", " ".join(patterns[:_PATTERNS_SHOWN])
         )
-    elif override.effect == "cures":
-        yield f"Keep {override.setting} set: it makes {real} load the {claimed} code (unsupported by AMD)."
+    if result.override:
+        text = f"Or let this GPU load the {result.override.processor} code, which is unsupported by AMD"
+        yield Advice(text, f"export {result.override}")
 
 
-def _on_code(diagnosis: Diagnosis, compiles: bool) -> Iterator[str]:
-    result = diagnosis.result
-    lacking = [
-        p.name
-        for p in result.packages
-        if any(gap.cause == "absent" for gap in p.gaps) and p.verdict != "no_device_code"
-    ]
-    broken = [p.name for p in result.packages if any(gap.cause == "unusable" for gap in p.gaps)]
-    if lacking and result.offload_arch:
-        yield (
-            f"Install a build of {listed(lacking)} for {result.device.processor}, "
-            f"or build with --offload-arch={result.offload_arch}"
+def for_other_rocm(
+    culprits: Sequence[Culprit], unavailable: Sequence[Feature], process: Process, shell: Shell
+) -> Advice | None:
+    """Where only ROCm's libraries lack the code, and another installation that was read has them with it."""
+    libraries = {culprit.owner.library for culprit in culprits}
+    lacking_too = {feature.library.lower() for feature in unavailable if feature.why == NOT_LINKED}
+    links = [link for link in process.links if link.found and process.library_name(link.found) in libraries]
+    # LD_LIBRARY_PATH comes after an RPATH, but before a RUNPATH.
+    has_rpath = any(process.hosts[link.needer].rpath for link in links)
+    if None in libraries or libraries & lacking_too or has_rpath or shell.is_windows:
+        return None
+    folders = {_folder_of_unloaded_copy(link.name, process) for link in links}
+    if len(folders) != 1 or not (folder := folders.pop()):
+        return None
+    setting = shell.setting("LD_LIBRARY_PATH", f"{shell.quoted(folder)}:$LD_LIBRARY_PATH")
+    return Advice("Load the libraries of your other ROCm, which have the code", setting)
+
+
+def _folder_of_unloaded_copy(soname: str, process: Process) -> str | None:
+    for copy in process.copies_of(library_name(soname) or ""):
+        is_spare = not copy.path and copy not in process.loaded and process.hosts[copy].soname == soname
+        if is_spare and process.software.installation_of(copy):
+            return os.path.dirname(os.path.abspath(copy.file))
+    return None
+
+
+def for_xnack(device: Target, check: Callable[[Target], DeviceResult], shell: Shell) -> Advice | None:
+    """Where all the code is there for the GPU's other mode, which a variable chooses for a process."""
+    if device.xnack not in ("on", "off"):
+        return None
+    mode: FeatureState = "off" if device.xnack == "on" else "on"
+    if not check(device._replace(xnack=mode)).is_yes:
+        return None
+    text = f"Switch the GPU's XNACK mode {mode}, which is what the code is built for"
+    return Advice(text, shell.setting("HSA_XNACK", "1" if mode == "on" else "0"))
+
+
+def for_no_code(process: Process) -> Advice:
+    software = process.software
+    if any(
+        process.hosts[file].compiles_at_run_time and not software.is_rocm(file) for file in process.loaded
+    ):
+        return Advice(
+            "The kernels here are compiled at run time, so the files cannot tell whether they will run"
         )
-    if broken:
-        yield f"Reinstall {listed(broken)}, or report this to its makers: its code cannot be loaded."
-    if result.verdict == "no_device_code" and compiles:
-        yield "The kernels here are compiled at run time, so the files cannot tell whether they will run."
-    elif result.verdict == "no_device_code":
-        yield "Activate the right environment, or install the ROCm build: this may be for the CPU or CUDA."
-    if result.override and not (diagnosis.override and diagnosis.override.effect == "cures"):
-        yield (
-            f"Or set {result.override} to load the {result.override.processor} code "
-            "(Linux only; unsupported by AMD)."
-        )
-    if diagnosis.findings:
-        yield "Report the lint errors to the makers of those files; `softgpu-ksy lint FILE` lists them all."
-
-
-def _on_log(diagnosis: Diagnosis) -> Iterator[str]:
-    """Programs print the GPU that the override claims, but rocminfo keeps the true product's name."""
-    from softgpu.target.products import products_named
-
-    gpu, override = diagnosis.gpu, diagnosis.override
-    true = [name for product in products_named(gpu.name or "") for name in product.processors]
-    if true and gpu.target.processor not in true:
-        yield (
-            f"Warning: the log has {gpu.target.processor} for a product that is a {' or '.join(true)}, "
-            f"so {OVERRIDE_VARIABLE} was probably set. --device {true[0]} checks the real GPU."
-        )
-    elif override and override.claimed == gpu.target and not true:
-        yield f"{override.setting} is set, so the log may not show the real GPU."
-
-
-def advice_for(
-    diagnosis: Diagnosis, runtime: Runtime | None, served: Sequence[Target], from_log: bool, compiles: bool
-) -> list[str]:
-    """`served` are the machine's other GPUs that have all their code. `compiles`: something uses hiprtc."""
-    advice = [*_on_set_override(diagnosis), *(_on_log(diagnosis) if from_log else ())]
-    if diagnosis.is_too_old and diagnosis.need and runtime:
-        file, what = diagnosis.need.location.whole_file, diagnosis.need.what
-        advice.append(f"Upgrade ROCm, or install a build for ROCm {runtime.release}: {file} has {what}.")
-    advice += _on_code(diagnosis, compiles)
-    if served and not diagnosis.result.is_yes:
-        advice.append(
-            f"If you compute only on the {served[0].processor}, hide this GPU with HIP_VISIBLE_DEVICES, "
-            f"and ask with --device {served[0].processor}"
-        )
-    return advice
+    return Advice(
+        "This may be a build for the CPU or for CUDA: install the ROCm build. "
+        "If it is the wrong environment, name the right one, or your program",
+        "softgpu-ksy doctor VENV_OR_PROGRAM",
+    )

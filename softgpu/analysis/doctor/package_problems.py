@@ -1,0 +1,146 @@
+"""What is wrong with the packages: a framework that is not built for ROCm, or an absent device wheel."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from softgpu.analysis.check.result import DeviceResult
+from softgpu.analysis.doctor.device_wheels import normal_name
+from softgpu.analysis.doctor.frameworks import AMD_INDEX, Framework, framework_of, install_command
+from softgpu.analysis.doctor.owners import Owner, rebuilding
+from softgpu.analysis.doctor.problems import Advice, DoctorProblem, Shell, is_plain_word
+from softgpu.analysis.doctor.process import Process
+from softgpu.core.errors import Location
+from softgpu.core.words import listed
+from softgpu.model.package import Package
+
+_CUDA_LIBRARY = re.compile(r"(?i)(lib)?(cuda|cudart|cublas|nvcuda|torch_cuda)([-.0-9_].*)?\.(so[.0-9]*|dll)")
+# What a package's name or version says of its build, as in torch 2.8.0+cu128 and cupy-cuda12x.
+_ROCM_LABEL = re.compile(r"rocm|migraphx|-hip")
+_CUDA_LABEL = re.compile(r"\+cu[0-9]|cuda")
+_CPU_LABEL = re.compile(r"[+-]cpu")
+# They must be of the same build as torch.
+_PYTORCH_COMPANIONS = {"torchvision": '"torchvision[device-{gpu}]"', "torchaudio": "torchaudio"}
+
+
+@dataclass
+class _Build:
+    """All that was found of one framework."""
+
+    packages: list[Package] = field(default_factory=list)
+    files: list[Location] = field(default_factory=list)
+    cuda_files: list[Location] = field(default_factory=list)
+    has_rocm_files: bool = False
+
+    def is_labelled(self, label: re.Pattern[str]) -> bool:
+        return any(label.search(f"{package.name} {package.version}".lower()) for package in self.packages)
+
+    @property
+    def is_rocm(self) -> bool:
+        return self.has_rocm_files or self.is_labelled(_ROCM_LABEL)
+
+    @property
+    def is_cuda(self) -> bool:
+        return bool(self.cuda_files) or self.is_labelled(_CUDA_LABEL)
+
+    @property
+    def is_known(self) -> bool:
+        """False for metadata alone, as an editable install leaves."""
+        return bool(self.files) or self.is_cuda or self.is_labelled(_CPU_LABEL)
+
+
+def _builds(process: Process) -> dict[Framework, _Build]:
+    software = process.software
+    builds: dict[Framework, _Build] = {}
+    for package in software.inventory.packages:
+        is_in_use = package.is_installed or not software.is_in_environment(package.location)
+        if is_in_use and (framework := framework_of(package, ())):
+            builds.setdefault(framework, _Build()).packages.append(package)
+    with_code = (file for file in software.inventory.files if not software.is_leftover(file))
+    for file in dict.fromkeys([*process.loaded, *with_code]):
+        if framework := framework_of(software.package_of(file), software.parts_of(file)):
+            build, host = builds.setdefault(framework, _Build()), process.hosts.get(file)
+            build.files.append(file)
+            build.has_rocm_files |= file in software.inventory.files or bool(
+                host and process.links_rocm(file)
+            )
+            if host and (host.has_cuda_code or any(map(_CUDA_LIBRARY.fullmatch, host.needed))):
+                build.cuda_files.append(file)
+    return builds
+
+
+def installing(framework: Framework, processor: str, process: Process, shell: Shell) -> Advice | None:
+    """How to get a framework's ROCm build for a GPU, where that is known."""
+    command = install_command(framework, processor)
+    if command is None or (shell.is_windows and not command.startswith("{pip}")):
+        return None
+    if AMD_INDEX in command:
+        names = {normal_name(package.name or "") for package in process.software.inventory.packages}
+        command = " ".join([command, *(each for name, each in _PYTORCH_COMPANIONS.items() if name in names)])
+    return Advice(f"install the ROCm build of {framework.title}", shell.filled(command, processor))
+
+
+def wrong_builds(process: Process, processor: str, shell: Shell) -> Iterator[DoctorProblem]:
+    """Beside a framework that is built for ROCm, one that is not is common, and only a remark."""
+    builds = _builds(process)
+    fails = not any(build.is_rocm for build in builds.values())
+    wrong = {framework: build for framework, build in builds.items() if build.is_known and not build.is_rocm}
+    brought = {framework.brings for framework in wrong if installing(framework, processor, process, shell)}
+    for framework, build in wrong.items():
+        title = listed(list(map(str, build.packages))) or framework.title
+        kind = "for NVIDIA's GPUs (CUDA)" if build.is_cuda else "without ROCm, probably for the CPU"
+        owner = Owner(framework.title, framework=framework)
+        cure = installing(framework, processor, process, shell) or rebuilding(owner, processor, shell)
+        cure = cure or Advice(f"install the ROCm build of {framework.title} in its place")
+        yield DoctorProblem(
+            code="wrong-build",
+            message=f"{title} is built {kind}, so it cannot use an AMD GPU through ROCm.",
+            fails=fails,
+            files=tuple(build.cuda_files or build.files),
+            advice=(cure.capitalized(),) if fails and framework.title not in brought else (),
+        )
+
+
+def _absent_device_wheels(process: Process, processor: str) -> dict[Package, list[str]]:
+    """For each package that has an extra for this GPU, the wheels of that extra that are not there."""
+    software = process.software
+    present = {normal_name(package.name or "") for package in software.inventory.packages}
+    by_place = {software.parts_of(package.location): package for package in software.inventory.packages}
+    absent: dict[Package, list[str]] = {}
+    for extra in software.device_extras:
+        if extra.processor != processor or extra.is_conditional or normal_name(extra.wheel) in present:
+            continue
+        # An installed package is located at its dist-info folder, and a wheel at the archive above that.
+        folder = software.parts_of(extra.metadata)[:-1]
+        if package := by_place.get(folder) or by_place.get(folder[:-1]):
+            absent.setdefault(package, []).append(extra.wheel)
+    return absent
+
+
+def device_wheel_problems(result: DeviceResult, process: Process, shell: Shell) -> list[DoctorProblem]:
+    """A wheel that is absent while no code is lacking is a remark."""
+    processor = result.device.processor
+    return [
+        _device_wheel_problem(package, wheels, processor, not result.is_yes, shell)
+        for package, wheels in _absent_device_wheels(process, processor).items()
+    ]
+
+
+def _device_wheel_problem(
+    package: Package, wheels: list[str], processor: str, fails: bool, shell: Shell
+) -> DoctorProblem:
+    """The index is not recorded anywhere, and another one's wheels would not fit."""
+    name, version = package.name or "", package.version or ""
+    advice = Advice(
+        f"Install the code for {processor} from the index that {name} came from (add its --index-url)",
+        f'{shell.pip_install} "{name}[device-{processor}]=={version}"'
+        if is_plain_word(name) and is_plain_word(version)
+        else None,
+    )
+    return DoctorProblem(
+        code="device-wheel-missing",
+        message=f"{package} keeps its code for {processor} in {listed(wheels)}, which is not installed.",
+        fails=fails,
+        files=(package.location,),
+        advice=(advice,),
+    )

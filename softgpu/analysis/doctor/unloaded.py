@@ -1,0 +1,59 @@
+"""The files that a process does not load, and why. They have no say in its verdict."""
+
+from functools import cache
+
+from softgpu.analysis.doctor.process import Process
+from softgpu.analysis.doctor.stand_ins import shared_depth
+from softgpu.core.errors import Location
+from softgpu.model.tree_path import Parts, file_name
+
+NOT_LINKED = "nothing links it"
+_BUILD_INPUTS = (".a", ".lib", ".o", ".obj", ".bc")
+
+
+class Unloaded:
+    """Outside ROCm, a file counts unless there is a reason, since a program may open it by its name."""
+
+    def __init__(self, process: Process) -> None:
+        self._process, self._software = process, process.software
+        files = self._software.inventory.files
+        self._uses_kpack = any(files[location].references for location in process.loaded if location in files)
+        self.reason = cache(self._find_reason)
+        self._is_opened = cache(self._has_loaded_owner)
+
+    def _find_reason(self, file: Location) -> str | None:
+        """None if the process loads it, or may."""
+        process, software = self._process, self._software
+        if software.is_named(file) or file in process.loaded:
+            return None
+        if software.is_leftover(file):
+            return "no process could load it"
+        if file in process.release_builds:
+            return "it is for another ROCm release"
+        if process.is_about_rocm:
+            return None
+        if library := software.kernel_library(file):
+            folder = software.parts_of(file)[:-1]
+            return None if self._is_opened(library, folder, software.is_installed_rocm(file)) else NOT_LINKED
+        if software.is_rocm(file):
+            return None if self._uses_kpack and file_name(file).endswith(".kpack") else NOT_LINKED
+        return "only a build uses it" if self._is_build_input(file) else None
+
+    def _has_loaded_owner(self, library: str, folder: Parts, is_installed_rocm: bool) -> bool:
+        """Kernels belong to the nearest copy of their library. Outside ROCm, those without one count."""
+        software, loaded, copies = self._software, self._process.loaded, self._process.copies_of(library)
+        if software.redirected_library(folder) == library:
+            return not copies or any(copy in loaded for copy in copies)
+        copies = [copy for copy in copies if software.is_installed_rocm(copy) == is_installed_rocm]
+        if not copies:
+            return not is_installed_rocm
+        depths = {copy: shared_depth(folder, software.parts_of(copy)) for copy in copies}
+        nearest = max(depths.values())
+        return any(copy in loaded for copy, depth in depths.items() if depth == nearest)
+
+    def _is_build_input(self, file: Location) -> bool:
+        """A static library, an object or bitcode, in a package that is installed."""
+        if not any(file_name(each).endswith(_BUILD_INPUTS) for each in (file, Location(file.file))):
+            return False
+        package = self._software.package_of(file)
+        return self._software.is_in_environment(file) or bool(package and package.is_installed)
