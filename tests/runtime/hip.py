@@ -1,9 +1,11 @@
 """A machine with mock GPUs, and the questions that tests put to the real runtime on it."""
 
 import resource
+import shutil
 import signal
 import subprocess
 import tempfile
+import weakref
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -70,9 +72,9 @@ class MockMachine:
 
     def __init__(self, *gpus, variables=None, runtime=None):
         self.runtime = runtime or chosen_runtime()
-        self._folder = tempfile.TemporaryDirectory(prefix="mock-gpu")
         # Its sys/class/kfd/kfd/topology is what the runtime reads.
-        self.root = Path(self._folder.name)
+        self.root = Path(tempfile.mkdtemp(prefix="mock-gpu"))
+        weakref.finalize(self, shutil.rmtree, self.root, ignore_errors=True)
         topology = self.root / "sys/class/kfd/kfd/topology"
         write_topology(topology, gpus)
         self.environment = {
@@ -88,10 +90,6 @@ class MockMachine:
             "AMD_COMGR_CACHE": "0",
             "TMPDIR": str(self.root),
         } | (variables or {})
-
-    def __del__(self):
-        if hasattr(self, "_folder"):
-            self._folder.cleanup()
 
     def run(self, program, *arguments, stdin=""):
         """Runs a program of our own, never one from a package, and gives the finished process."""

@@ -7,6 +7,8 @@ import pytest
 from tests import build
 from tests.build import HIP, bundle, ccob
 from tests.runtime.compare import Sample, assert_agreement
+from tests.runtime.hip import MockMachine
+from tests.runtime.installed import CHOSEN
 from tests.runtime.toolchain import GPU, code_object
 
 pytestmark = pytest.mark.slow
@@ -31,13 +33,14 @@ TRIPLES_AND_TARGETS = [
 ]
 HOST_IDS = ["host-x86_64-unknown-linux-gnu-", "host-x86_64-unknown-linux-gnu", "host-x86_64-unknown-linux"]
 FEATURES = ["", ":xnack-", ":xnack+", ":sramecc+", ":sramecc-", ":sramecc+:xnack-"]
-# For each family, members that the runtimes treat differently.
+GENERIC_VERSION_OFFSET = 51  # The top byte of e_flags.
+# For each family, members that the runtimes treat differently. HIP 6.3 does not start on gfx1153.
 FAMILIES = {
     "gfx9-generic": ["gfx900:xnack-", "gfx906:sramecc+:xnack-", "gfx90a:sramecc+:xnack-"],
     "gfx9-4-generic": ["gfx942:sramecc+:xnack-"],
     "gfx10-1-generic": ["gfx1010:xnack-"],
     "gfx10-3-generic": ["gfx1030", "gfx1036", "gfx1100"],
-    "gfx11-generic": ["gfx1100", "gfx1151"],
+    "gfx11-generic": ["gfx1100", "gfx1151", *(["gfx1153"] if CHOSEN == "newest" else [])],
     "gfx12-generic": ["gfx1201"],
 }
 
@@ -127,4 +130,14 @@ def test_generic_targets(save, built_for):
         for gpu in gpus:
             samples.append(Sample(name=f"bare {family} on {gpu}", path=save(code), gpu=gpu, kernels=("k",)))
             samples += both_forms(save, f"{family} on {gpu}", [(HIP + family, code)], gpu)
+    unversioned = build.patched(built_for("gfx10-3-generic"), GENERIC_VERSION_OFFSET, "B", 0)
+    samples.append(Sample(name="generic version 0", path=save(unversioned), gpu=GPU, kernels=("k",)))
     assert_agreement("generic", samples)
+
+
+def test_a_gpu_without_code_can_break_the_next(save, built_for):
+    """A verdict is for one GPU, and docs/loading.md warns of this."""
+    path = save(bundle((HIP + GPU, built_for(GPU))))
+    assert MockMachine("gfx1100").launch(path, "k") is not None
+    assert MockMachine("gfx1100", GPU).launch(path, "k", device=1) is not None
+    assert MockMachine("gfx1100", GPU, variables={"HIP_VISIBLE_DEVICES": "1"}).launch(path, "k") is None

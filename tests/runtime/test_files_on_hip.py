@@ -20,7 +20,7 @@ GPUS = [
     *("gfx942:sramecc+:xnack-", "gfx1010:xnack-", "gfx1030", "gfx1100", "gfx1151", "gfx1201"),
 ]
 PACKAGES = ["librocrand", "jax", "hip-quant", "aiter", "cupy", "vllm", "bitsandbytes"]
-FILES_FROM_A_PACKAGE = int(os.environ.get("SOFTGPU_SAMPLES", 6))
+SAMPLES_FROM_A_PACKAGE = int(os.environ.get("SOFTGPU_SAMPLES", 6))
 LARGEST_FILE_BYTES = 32 << 20
 KERNELS_LOOKED_UP = 50
 
@@ -79,7 +79,7 @@ def package_samples(package, save):
     chance.shuffle(paths)
     samples = []
     for path in paths:
-        if len(samples) >= FILES_FROM_A_PACKAGE:
+        if len(samples) >= SAMPLES_FROM_A_PACKAGE:
             break
         pieces = [data for data in device_code(path) if len(data) <= LARGEST_FILE_BYTES]
         for data in chance.sample(pieces, min(len(pieces), 2)):
