@@ -41,10 +41,6 @@ def read_log(file: IO[bytes]) -> DeviceLog:
     )
 
 
-def logged_gpus(file: IO[bytes]) -> list[Gpu]:
-    return list(read_log(file).gpus)
-
-
 def merged_logs(logs: Sequence[DeviceLog]) -> DeviceLog:
     """What several texts about one machine say together."""
     return DeviceLog(
