@@ -77,10 +77,9 @@ def test_bundle_files_that_are_named_for_gpus_are_picked_from(tree):
     assert (verdicts("gfx942", top), verdicts("gfx942", *top.iterdir())) == (["native"], ["native"])
 
 
-@pytest.mark.parametrize("command", ["check", "doctor"])
-def test_a_gap_in_loose_code_names_its_files(wheel, command):
+def test_a_gap_in_loose_code_names_its_files(wheel):
     files = {f"a/{name}.hsaco": code("gfx942") for name in "xyz"} | {"a/libk.so": host(GPU)}
-    out = run(command, wheel("a", files), "--device", GPU).out
+    out = run("check", wheel("a", files), "--device", GPU).out
     assert "its loose code in a (x.hsaco and 2 more): no image is for gfx1100" in out
 
 

@@ -75,6 +75,7 @@ TRIPS = {
         more=[build.Section(".rodata", build.PROGBITS, b"k\0j\0")],
     ),
     "kernel-collision": (LOADING / "libcollide.so").read_bytes(),
+    "repeated-printf": (LOADING / "printf_same.hsaco").read_bytes(),
     "nested-bundle": (RUNTIME / "nested.hipfb").read_bytes(),
     "elf-header": code_object(kernel(), os_abi=0),
     "elf-tables": (RUNTIME / "no_segments.hsaco").read_bytes(),

@@ -33,6 +33,7 @@ RULES: dict[str, Severity] = {
     "metadata-target-mismatch": "error",
     "notes-differ": "warning",
     "conflicting-notes": "error",
+    "repeated-printf": "warning",
     "unknown-processor": "warning",
     # A kernel's symbols
     "duplicate-kernel": "error",

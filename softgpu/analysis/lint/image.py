@@ -129,13 +129,17 @@ def _disagreeing_note(image: Image, target: Target, is_old: bool) -> str | None:
 
 
 def _note_faults(image: Image) -> Iterator[Fault]:
-    if _notes_differ_in("amdhsa.version", image):
-        message = "the metadata notes differ in amdhsa.version, so comgr skips the later one"
-        yield Fault("conflicting-notes", message)
-    # Even two equal tables conflict.
-    if sum("amdhsa.printf" in (note.content or ()) for note in image.notes or ()) > 1:
-        message = "two metadata notes have amdhsa.printf, so comgr skips the later one; link them as bitcode"
-        yield Fault("conflicting-notes", message)
+    for key in ("amdhsa.version", "amdhsa.printf"):
+        if _notes_differ_in(key, image):
+            message = f"the metadata notes differ in {key}, so comgr skips the later one"
+            yield Fault("conflicting-notes", message)
+    printf_tables = sum("amdhsa.printf" in note.content for note in image.notes or () if note.content)
+    if printf_tables > 1 and not _notes_differ_in("amdhsa.printf", image):
+        message = (
+            "two metadata notes have amdhsa.printf, so comgr skips the later one up to ROCm 7.2; "
+            "link the parts as bitcode, which gives one note"
+        )
+        yield Fault("repeated-printf", message)
     if _notes_differ_in("amdhsa.target", image):
         yield Fault("notes-differ", "the metadata notes give different values of amdhsa.target")
 

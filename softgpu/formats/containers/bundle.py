@@ -101,7 +101,7 @@ def _why_hip_gives_up(table: _Table, packing: Packing) -> str | None:
 
 
 def _why_passed_over(entry: _TableRow, packing: Packing, is_last_of_its_id: bool) -> str | None:
-    """Why HIP would pass over one entry (comgr-metadata.cpp; `isOffloadKindCompatible` in LLVM's bundler)."""
+    """Why HIP would pass over one entry in comgr's look-up, or in LLVM's bundler if it is compressed."""
     kinds = ("hip-", "hipv4-", "openmp-" if packing.compression else "hcc-")
     if not entry.id.startswith(kinds):
         return (
