@@ -91,7 +91,7 @@ class Examiner:
             self.budget.limits.check("depth", len(location.path) + layers, "the nesting, at least,")
             data = expand(codec, data, self.budget)
             head = _head(data)
-        identity: Identity = registry.forward_container(head, file_name(location))
+        identity = registry.forward_container(head, file_name(location))
         if identity is None and self._needs_random_access(head):
             data = data if isinstance(data, Region) else data.spool(depth)
             identity = registry.identify(data)

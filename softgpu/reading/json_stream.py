@@ -70,7 +70,7 @@ class _Parser:
     """Turns chunks of text into lists of events."""
 
     def __init__(self, region: Region, limits: Limits) -> None:
-        import ijson
+        import ijson  # type: ignore[import-untyped]
 
         self._limits = limits
         self._chunks = _without_half_pairs(decoded_chunks(region))
@@ -126,7 +126,7 @@ def _build(events: list[_Event], start: int) -> tuple[Any, int]:
     """The value that starts at an event, and the index after it. It is LARGE if the events end inside it."""
     outermost: list[Any] = []
     holder: Any = outermost
-    around = []
+    around: list[Any] = []
     key = None
     for index in range(start, len(events)):
         kind, value = events[index]

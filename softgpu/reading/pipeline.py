@@ -14,9 +14,9 @@ from softgpu.core.limits import MIB, Limits
 from softgpu.core.region import SPOOL_MEMORY_BYTES
 from softgpu.model.found import Fact, Notice, PlainFile, Problem, ReadImage, Skipped
 from softgpu.model.image import Image
+from softgpu.reading.position import Found, WalkItem
 from softgpu.reading.request import Request
 from softgpu.reading.results import ImageResult, read_and_summarize
-from softgpu.reading.walk import Found, WalkItem
 
 if TYPE_CHECKING:
     from softgpu.reading.workers import Worker

@@ -11,8 +11,8 @@ from softgpu.core.limits import BYTES_PER_RESULT, BYTES_PER_ROW, Limits, Meter, 
 from softgpu.model.found import Fact, PlainFile, Problem, ReadImage, Skipped
 from softgpu.model.image import Image
 from softgpu.reading.images import read_image
+from softgpu.reading.position import Found
 from softgpu.reading.request import Request
-from softgpu.reading.walk import Found
 
 Summary = TypeVar("Summary")
 # An image that is refused keeps this many of the errors that came before.

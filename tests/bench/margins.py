@@ -11,7 +11,7 @@ from softgpu import cli
 from softgpu.core.limits import Budget, Limits, Meter
 from softgpu.formats.names import StringTable
 from softgpu.reading.reader import Reader
-from softgpu.reading.walk import _FileWalk
+from softgpu.reading.walk import _File
 from tests.corpus.files import PACKAGES, corpus_path, wheel_path
 
 largest = Counter()
@@ -82,7 +82,7 @@ def main():
             after(Meter, "charge", record_work),
             after(Reader, "read", lambda reader, *_: readers.append(reader)),
             after(StringTable, "raw", lambda _, name, *rest: record("name_bytes", len(name))),
-            after(_FileWalk, "items", lambda walk, *_: budgets.append(walk.budget)),
+            after(_File, "items", lambda file, *_: budgets.append(file.descent.budget)),
         ):
             patches.enter_context(watcher)
         for path in paths:

@@ -13,6 +13,8 @@ import pytest
 
 import softgpu
 from softgpu.core.region import spool
+from softgpu.reading.reader import Reader
+from softgpu.reading.request import Request
 from softgpu.reading.workers import Worker
 from tests import build
 from tests import build_packages as pack
@@ -83,6 +85,49 @@ def test_threads_do_the_expanding(monkeypatch):
     assert threads and threading.current_thread() not in threads
 
 
+def test_threads_expand_the_files_of_a_folder(monkeypatch, tmp_path):
+    threads = []
+
+    def noting(*arguments, **options):
+        threads.append(threading.current_thread())
+        return spool(*arguments, **options)
+
+    for number in range(20):
+        (tmp_path / f"{number}.co").write_bytes(build.ccob(PLAIN))
+        (tmp_path / f"{number}.dat").write_bytes(b"a catalogue")
+    monkeypatch.setattr("softgpu.core.stream.spool", noting)
+    assert softgpu.ls(tmp_path, jobs=2).outcome.images == 20
+    assert len(threads) == 20 and threading.current_thread() not in threads
+
+
+@pytest.mark.parametrize("command", [["ls", "--by=bundle"], ["check", "--device=gfx1201,gfx900"]])
+def test_beginning_files_early_changes_nothing(tmp_path, command):
+    sound = build.ccob(PLAIN)
+    named_like_one = pack.tar({sound[:5].decode(): PLAIN})
+    files = [*BUNDLES, sound * 2, sound[:-9], sound[:10], build.ccob(PLAIN, version=1), named_like_one, b""]
+    for number, data in enumerate(files):
+        (tmp_path / str(number)).write_bytes(data)
+    line = (*command, tmp_path, "--format=json", "--exclude=3")
+    alone = run(*line, "--jobs=1")
+    assert sorted(alone.codes) == ["ChecksumMismatch", "Truncated", "Truncated"]
+    assert run(*line, "--jobs=3") == alone
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_a_file_that_is_passed_over_is_never_expanded(tmp_path, jobs):
+    damaged = build.ccob(PLAIN, digest=b"12345678")
+    (tmp_path / "a.co").write_bytes(damaged)
+    (tmp_path / "b.tar").write_bytes(pack.tar({"b.co": damaged}))
+    (tmp_path / "c.whl").write_bytes(build.zip_file({"c.co": damaged}))
+    request = Request(passes_over=lambda location: str(location).endswith(".co"))
+
+    def read(path):
+        return list(Reader([path], softgpu.Limits(), jobs=jobs).read(request, str))
+
+    assert [(item.size, item.is_passed_over) for item in read(tmp_path)] == [(len(damaged), True)] * 3
+    assert [item.error.code for item in read(tmp_path / "a.co")] == ["ChecksumMismatch"]
+
+
 def test_a_system_that_allows_no_threads(monkeypatch):
     def refuse(_):
         raise RuntimeError("can't start new thread")
@@ -143,6 +188,7 @@ if __name__ == "__main__":
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL])
 def test_workers_end_with_their_parent(save, ending):
     line = [
