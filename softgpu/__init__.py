@@ -38,11 +38,12 @@ if TYPE_CHECKING:
     from softgpu.api.result import Result
     from softgpu.api.symbols import symbols
     from softgpu.model.image import Argument, Descriptor, Image, Kernel
+    from softgpu.record_types import *  # noqa: F403
     from softgpu.render.report import report
     from softgpu.target.identity import Target, parse_target
     from softgpu.target.matching import Compatibility, compatibility
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 # Imported on first use, so that a command pays only for itself at start-up.
 _LAZY_MODULES = {
@@ -56,24 +57,95 @@ _LAZY_MODULES = {
 }
 
 __all__ = [
+    "Advice",
     "Argument",
+    "ArgumentList",
+    "Candidate",
+    "Change",
+    "Check",
+    "CheckResult",
     "ChecksumMismatch",
+    "ChosenInput",
+    "CodeBytes",
     "Compatibility",
+    "Coverage",
+    "Culprit",
+    "Definitions",
     "Descriptor",
+    "DeviceResult",
+    "Diagnosis",
+    "DiffResult",
+    "Difference",
+    "DoctorProblem",
+    "DoctorResult",
+    "ElfInfo",
     "Error",
+    "External",
     "ExternalCode",
+    "ExtractResult",
+    "ExtractedFile",
+    "Failure",
+    "Feature",
+    "Filters",
+    "Finding",
+    "Framework",
+    "Gap",
+    "GateResult",
+    "Gpu",
     "Image",
+    "InitialRegister",
+    "InputResult",
     "InvalidMetadata",
     "Io",
     "Kernel",
+    "KernelResources",
+    "KernelRow",
+    "KernelsResult",
     "LimitExceeded",
     "Limits",
+    "LintResult",
+    "LoadFlaw",
+    "Loading",
     "Location",
+    "LsResult",
     "Malformed",
+    "NamedSymbol",
+    "Need",
+    "Note",
     "NoteNotFound",
+    "Notice",
+    "OptionalPart",
+    "Outcome",
+    "Override",
+    "Owner",
+    "Package",
+    "PackageVerdict",
+    "Packing",
+    "Part",
+    "PrintfFormat",
+    "Processor",
+    "Release",
+    "Relocation",
+    "ReportResult",
     "Result",
+    "Runtime",
+    "Segment",
+    "SetOverride",
+    "Skipped",
+    "SourceFrame",
+    "Step",
+    "SupportCell",
+    "SupportRow",
+    "Symbol",
+    "SymbolRow",
+    "SymbolsResult",
     "Target",
+    "TargetPair",
+    "Template",
+    "Total",
     "Truncated",
+    "UnmatchedKernel",
+    "UnreadableFile",
     "UnrecognizedFormat",
     "Unsupported",
     "UnsupportedMetadataVersion",
@@ -97,9 +169,10 @@ __all__ = [
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
-        if name not in _LAZY_MODULES:
+        if name not in __all__:
             raise AttributeError(f"module 'softgpu' has no attribute {name!r}")
-        return getattr(import_module(f"softgpu.{_LAZY_MODULES[name]}"), name)
+        module = _LAZY_MODULES.get(name, "record_types")
+        return getattr(import_module(f"softgpu.{module}"), name)
 
     def __dir__() -> list[str]:
         return [*__all__, "__version__"]
