@@ -20,6 +20,8 @@ class Request(NamedTuple):
     chosen: frozenset[Location] | None = None
     # The processors whose notes and kernels are read. None is all of them.
     kernels_for: frozenset[str] | None = None
+    # Narrows `kernels_for` to the images at certain places.
+    kernels_in: Callable[[Location], bool] | None = None
     with_data: bool = False
     wanted_files: tuple[FileFilter, ...] = ()
     # Looks only for the wanted files: it enters archives, and reads no image.
