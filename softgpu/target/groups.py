@@ -34,6 +34,16 @@ def group_members(name: str) -> list[str]:
     )
 
 
+def group_names() -> list[str]:
+    """Every spelling of every group that has members."""
+    stems = set()
+    for processor in _KINDS["all"].split():
+        major, minor = processor[:-2], processor[-2]
+        stems |= {major, f"{major}xx", f"{major}_{minor}", f"{major}{minor}x", processor}
+    names = (stem + ending for stem in sorted(stems) for ending in ("", *(f"-{kind}" for kind in _KINDS)))
+    return [name for name in names if group_members(name)]
+
+
 def is_integrated(processor: str) -> bool:
     """Whether the processor is the graphics of a desktop or laptop CPU."""
     return processor in f"{_INTEGRATED} {_OLDER_INTEGRATED}".split()

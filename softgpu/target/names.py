@@ -14,7 +14,7 @@ _MOST_WORDS, _LONGEST_NAME = 20, 200
 _VERSION = re.compile(r"([0-9]{1,2})\.([0-9]{1,3})\.([0-9]{1,3})")
 _TECHNICAL = re.compile(r"gfx\S|amdgcn|amdgpu|--|^[0-9]+\.[0-9]")
 # As PyTorch describes a device: "AMD Radeon Graphics (gfx1151)". The ID tells more than the name.
-_NAME_WITH_ID = re.compile(r"(?i)\s*(?:AMD|Radeon)\b.{0,100}\((gfx[\w:+-]+)\)\s*")
+NAME_WITH_ID_PATTERN = r"\s*(?:amd|radeon)\b.{0,100}\((gfx[\w:+-]+)\)\s*"
 
 
 class Gpu(NamedTuple):
@@ -69,7 +69,7 @@ def split_names(text: str) -> list[str]:
     text = ":".join(part.strip() for part in text.removeprefix("\ufeff").split(":"))
     names: list[str] = []
     for item in re.split(r"[,;\n]", re.sub(r"(?i)\bgfx\s(?=[0-9])", "gfx", text)):
-        if described := _NAME_WITH_ID.fullmatch(item):
+        if described := re.fullmatch(NAME_WITH_ID_PATTERN, item, re.IGNORECASE):
             names.append(described[1])
             continue
         for are_ids, run in groupby(item.split(), _is_id):

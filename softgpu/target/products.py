@@ -35,6 +35,10 @@ NOISE_PATTERNS = (
     r"(?<=ryzen[3579])pro(?=[0-9]{4})",  # A PRO model has the graphics of the plain one
     r"(?<=phoenix)[12]$|(?<=hawkpoint)[12]$",  # The PCI ID list numbers their dies
 )
+# The PCI ID list's form of a name: a chip, and its models in brackets.
+PCI_NAME_PATTERN = r"([^\[\]]*)\[([^\[\]]*)\]\s*"
+# The graphics that a Ryzen's own name ends with.
+RYZEN_GRAPHICS_PATTERN = r"\s*(?:amd )?ryzen\b.*\b(?:w/|with\b)\W*(radeon\S* [0-9]+[ms](?: graphics)?)\s*"
 _NOISE = tuple(map(re.compile, NOISE_PATTERNS))
 _SERIES = re.compile(r"Radeon (?:RX|PRO|AI PRO) |Ryzen (?:AI )?(?:[3579] )?")
 
@@ -77,6 +81,8 @@ for _product in PRODUCTS:
             _BY_MODEL[f"ryzen{_model}"].append(_product)
         elif "AI PRO" in _product.name:
             _BY_MODEL[f"pro{_model}"].append(_product)
+# A whole name goes before a model without its series.
+PRODUCTS_BY_KEY = dict(_BY_MODEL | _BY_NAME)
 
 
 def products_named(name: str) -> list[Product]:
@@ -85,13 +91,11 @@ def products_named(name: str) -> list[Product]:
         return found
     # The PCI ID list has "Navi 31 [Radeon RX 7900 XT/7900 XTX]". It gives one chip's name to two
     # processors, so the first model goes before the chip. The later models lack their series.
-    if listed := re.fullmatch(r"([^\[\]]*)\[([^\[\]]*)\]\s*", name):
+    if listed := re.fullmatch(PCI_NAME_PATTERN, name):
         chip, models = listed.groups()
         return _alternative_models(models) or _one_model(models.split("/")[0]) or _alternative_models(chip)
     # A Ryzen that the table lacks may name its graphics.
-    if ryzen := re.fullmatch(
-        r"(?i)\s*(?:amd )?ryzen\b.*\b(?:w/|with\b)\W*(radeon\S* [0-9]+[ms](?: graphics)?)\s*", name
-    ):
+    if ryzen := re.fullmatch(RYZEN_GRAPHICS_PATTERN, name.lower()):
         return _one_model(ryzen[1])
     return _alternative_models(name)
 
@@ -99,7 +103,7 @@ def products_named(name: str) -> list[Product]:
 def _one_model(name: str) -> list[Product]:
     """By the whole name, else by the model without its series. A bare number is too little to go by."""
     key = _key(name)
-    return [] if key.isdigit() else _BY_NAME.get(key) or _BY_MODEL.get(key, [])
+    return [] if key.isdigit() else PRODUCTS_BY_KEY.get(key, [])
 
 
 def _alternative_models(name: str) -> list[Product]:
@@ -112,7 +116,7 @@ def products_near(name: str, most: int = 5) -> list[Product]:
     key = _key(name)
     if len(key) < 3:
         return []
-    known = _BY_MODEL | _BY_NAME
+    known = PRODUCTS_BY_KEY
     keys = sorted((other for other in known if key in other), key=len) or get_close_matches(
         key, known, most, 0.75
     )

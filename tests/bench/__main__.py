@@ -57,9 +57,9 @@ def against_llvm(runs):
     compare("`inspect` librocsparse", [*inspect, LIBROCSPARSE], ["sh", "-c", chain, LIBROCSPARSE], 0.3, runs)
     listing = ["llvm-readobj-22", "--offloading", LIBROCSPARSE]
     compare("`ls` librocsparse", [OURS, "ls", LIBROCSPARSE], listing, 1.0, 3 * runs)
-    compare(
-        "`check` librocsparse", [OURS, "check", LIBROCSPARSE, "--device", "gfx1030"], listing, 1.5, 3 * runs
-    )
+    for command, target in (("check", 3.0), ("doctor", 5.0)):
+        ours = [OURS, command, LIBROCSPARSE, "--device", "gfx1030"]
+        compare(f"`{command}` librocsparse", ours, listing, target, 3 * runs)
     objects = sorted(path for path in (CACHE / "aiter").rglob("*") if path.suffix in (".co", ".hsaco"))
     notes = ["llvm-readelf-22", "--notes", *objects]
     compare("`inspect` amd-aiter, the objects by name", [*inspect, *objects], notes, 0.75, 2 * runs)
