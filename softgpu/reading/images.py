@@ -5,8 +5,8 @@ from softgpu.core.limits import Meter
 from softgpu.core.region import NamedFile, Region
 from softgpu.formats.code_object.reader import CodeObject
 from softgpu.model.image import External, Image
+from softgpu.reading.position import Found
 from softgpu.reading.request import Request
-from softgpu.reading.walk import Found
 from softgpu.target.identity import Target, declared_target
 from softgpu.target.matching import admits
 
@@ -102,7 +102,8 @@ def _read_code_object(bare: Image, region: Region, request: Request, meter: Mete
     names_processor = bool(code.info.machine)
     if names_processor and not admits(request.targets, code.header_target):
         return _rejected_for_target(_described(bare, code), request)
-    wants_kernels = _is_among(code.header_target, request.kernels_for)
+    is_wanted_here = request.kernels_in is None or request.kernels_in(bare.location)
+    wants_kernels = is_wanted_here and _is_among(code.header_target, request.kernels_for)
     noted = bare
     try:
         # The loader takes a V2 object's target from its ISA note, whatever the header says.

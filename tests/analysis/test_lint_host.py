@@ -185,10 +185,12 @@ def compiled(triple, output, source=LOADING / "src/stub.hip"):
     return output
 
 
+@pytest.mark.slow
 def test_a_host_that_is_not_linked_yet(tmp_path):
     assert found(compiled("x86_64-linux-gnu", tmp_path / "stub.o")) == [("kernel-missing", "_Z4wipeIiEvPT_")]
 
 
+@pytest.mark.slow
 def test_a_string_is_no_variable_in_a_host_that_registers_none(save, tmp_path):
     source = b"""
         #include "mini.h"
@@ -206,6 +208,7 @@ def test_the_new_driver_keeps_the_names_in_a_section_of_their_own():
     assert found(build.host(bundle(gfx1200=["k"], gfx1201=[]), more=[names])) == [("kernel-missing", "k")]
 
 
+@pytest.mark.slow
 def test_a_windows_library(tmp_path):
     source = compiled("x86_64-pc-windows-msvc", tmp_path / "stub.obj")
     library = tmp_path / "stub.dll"

@@ -30,6 +30,7 @@ def test_tables_are_read_only_on_request():
     assert run(SOUND, "--include", "sections").status == run(SOUND, "--include", "").status == 2
 
 
+@pytest.mark.slow
 def test_the_dynamic_segment_serves_without_section_headers(tmp_path):
     whole, stripped = LOADING / "undefined.hsaco", tmp_path / "stripped"
     oracle.run("llvm-objcopy", "--strip-sections", whole, stripped)
@@ -45,6 +46,7 @@ def test_a_damaged_table_costs_only_its_own_symbols():
     assert {"halve", "halve.kd"} < {symbol.name for symbol in image.symbols}
 
 
+@pytest.mark.slow
 def test_a_descriptor_has_the_address_of_its_symbol():
     (tables,) = oracle.read_tables([SOUND])
     (address,) = (symbol[1] for symbol in tables["symbols"] if symbol[0] == "scale.kd")

@@ -35,6 +35,7 @@ def test_every_processor_of_clang_is_known(triple):
 
 
 @pytest.mark.parametrize("processor", AMDGCN, ids=lambda processor: processor.name)
+@pytest.mark.slow
 def test_a_row_agrees_with_clang(processor, tmp_path):
     output = tmp_path / "k.o"
     for name in (processor.name, *processor.aliases):

@@ -37,12 +37,18 @@ def contents_of(image: Image) -> Contents | None:
     return Contents(target=target, kernels=kernels, variables=sorted(definitions.variables), layouts=layouts)
 
 
+def _layout(kernel: Kernel) -> Layout:
+    """Reads the metadata's own maps, which is much quicker than `Kernel.args`."""
+    arguments = kernel.metadata.get(".args", ()) if kernel.metadata else ()
+    explicit = [each for each in arguments if not each.get(".value_kind", "").startswith("hidden_")]
+    return tuple([(each.get(".offset"), each.get(".size")) for each in explicit])
+
+
 def _layouts(kernels: tuple[Kernel, ...]) -> dict[str, Layout]:
     # Equal layouts are one object, and so are pickled and kept once.
     shared: dict[Layout, Layout] = {}
     layouts = {}
     for kernel in kernels:
-        explicit = (argument for argument in kernel.args or () if not argument.hidden)
-        layout = tuple((argument.offset, argument.size) for argument in explicit)
+        layout = _layout(kernel)
         layouts[kernel.name] = shared.setdefault(layout, layout)
     return layouts
