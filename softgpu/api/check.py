@@ -72,7 +72,7 @@ def _with_twins(devices: Iterable[Target]) -> list[Target]:
     return [target for device in devices for target in (device, *twins_of(device))]
 
 
-def verdict_request(devices: Iterable[Target], request: Request = _HEADERS) -> Request:
+def _verdict_request(devices: Iterable[Target], request: Request) -> Request:
     """Adds to a request what the verdicts for these devices need, and the advice on an override."""
     profiles = [target.profile for target in _with_twins(devices) if target.profile]
     choosable = (name for profile in profiles for name in (profile.name, profile.generic) if name)
@@ -116,7 +116,7 @@ class InventoryCollector(Collector[Candidate]):
         if self._skips_other_gpus:
             processors = frozenset(target.processor for target in _with_twins(self._devices))
             request = request._replace(passes_over=partial(is_code_for_others, processors))
-        return verdict_request(self._devices, request)
+        return _verdict_request(self._devices, request)
 
     def add_image(self, place: ImagePlace, summary: Candidate) -> None:
         self.inventory.add_image(place, summary)

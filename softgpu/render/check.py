@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from softgpu.analysis.check.demands import Gap
 from softgpu.analysis.check.result import DeviceResult, PackageVerdict
-from softgpu.analysis.check.table import package_title as package_title
+from softgpu.analysis.check.table import package_title
 from softgpu.api.check import CheckResult
 from softgpu.core.errors import Location, cut
 from softgpu.core.words import count, listed
@@ -131,7 +131,7 @@ def fault_lines(result: DeviceResult, room: int = _SCREEN_LINES) -> list[str]:
     return lines + other_lines
 
 
-def override_line(result: DeviceResult) -> str:
+def _override_line(result: DeviceResult) -> str:
     assert result.override
     return (
         f"With {result.override} it would load the {result.override.processor} code instead "
@@ -161,7 +161,7 @@ def advice_lines(result: DeviceResult) -> Iterator[str]:
     if result.offload_arch:
         yield f"To add it, build with --offload-arch={result.offload_arch}"
     if result.override:
-        yield override_line(result)
+        yield _override_line(result)
 
 
 def _other_package_lines(result: DeviceResult) -> Iterator[str]:

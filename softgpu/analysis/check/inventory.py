@@ -24,7 +24,6 @@ _PACKS = ("aks2", "kdb")
 # In an archive, any file makes a subfolder that a Tensile library takes.
 _IN_TENSILE_SUBFOLDER = re.compile(rf"(?:^|/)(?:{'|'.join(LIBRARIES)})/(?:[0-9.]+/)?library/gfx[^/]+/")
 _PATH_END = 300
-TENSILE_HOSTS = ("rocblas", "hipblaslt")
 
 # How a program gets at a group of images.
 Role = Literal[

@@ -40,7 +40,8 @@ def _ancestor(location: Location, levels: int) -> Location:
             folder = member._replace(name=(member.name or "")[: ends[-1 - levels]])
             return Location(location.file, (*members, folder))
         levels -= len(ends)
-    return Location(os.path.normpath(os.path.join(location.file, *[".."] * levels)))
+    ends = ends_of_parts(location.file)
+    return Location(location.file[: ends[-1 - levels]] if levels < len(ends) else ".")
 
 
 class Node:

@@ -5,9 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from softgpu.analysis.check import advice
-from softgpu.analysis.check.advice import OptionalPart as OptionalPart
-from softgpu.analysis.check.advice import UnreadableFile as UnreadableFile
-from softgpu.analysis.check.advice import optional_library as optional_library
+from softgpu.analysis.check.advice import OptionalPart, UnreadableFile
 from softgpu.analysis.check.demands import Gap, Verdict
 from softgpu.analysis.check.features import Answer, best_answer
 from softgpu.analysis.check.inventory import Inventory
@@ -112,13 +110,13 @@ class Verdicts:
             uses_kpack=any(lookup.is_found for file in judgement.files for lookup in file.kpack_lookups),
             requires=_requirements(judgement, device),
             offload_arch=advice.offload_arch(device, assessment.gaps),
-            override=self.override(device, excuse) if is_no else None,
+            override=self._override(device, excuse) if is_no else None,
             optional=self._optional(device, assessment.gaps) if is_no and excuse is None else [],
             remarks=self._remarks(answer, device),
             unreadable=self._unreadable(device, excuse) if answer.verdict == "unknown" else (),
         )
 
-    def override(self, device: Target, excuse: Excuse | None = None) -> Override | None:
+    def _override(self, device: Target, excuse: Excuse | None) -> Override | None:
         """The variable holds for the whole process, so it is advised only if everything is then covered."""
         for twin in twins_of(device):
             if twin.processor in self._processors and self._answer(twin, excuse).verdict in MATCHES:
@@ -141,7 +139,7 @@ class Verdicts:
         for gap in gaps:
             if not any(map(advice.optional_library_named, self._inventory.tree.path_of(gap.location).parts)):
                 return []
-        answer = self._answer(device, lambda location: optional_library(location) is not None)
+        answer = self._answer(device, lambda location: advice.optional_library(location) is not None)
         return advice.optional_parts(answer.judgement) if answer.verdict in MATCHES else []
 
     def _unreadable(self, device: Target, excuse: Excuse | None) -> list[UnreadableFile]:
