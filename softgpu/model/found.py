@@ -100,6 +100,8 @@ class PlainFile(NamedTuple):
     is_link: bool = False
     # The request passed over it, so it may well hold device code.
     is_passed_over: bool = False
+    # For a symbolic link in an archive, the path that it holds.
+    link_target: str | None = None
 
 
 class Fact(NamedTuple):

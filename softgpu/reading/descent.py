@@ -55,9 +55,9 @@ class Descent:
         self.found_nothing = True
         self._last_error: Error | None = None
 
-    def link(self, location: Location) -> Iterator[PlainFile]:
+    def link(self, location: Location, target: str | None = None) -> Iterator[PlainFile]:
         if self.examiner.wanted_bytes(location) is not None:
-            yield PlainFile(location, size=0, data=None, is_link=True)
+            yield PlainFile(location, size=0, data=None, is_link=True, link_target=target)
 
     def passes_over(self, location: Location) -> bool:
         passes_over = self.request.passes_over
@@ -257,7 +257,7 @@ class Descent:
         elif reason := self._exclusion(position, item.step):
             yield Skipped(position.below(item.step), reason)
         elif isinstance(item, Link):
-            yield from self.link(position.below(item.step))
+            yield from self.link(position.below(item.step), item.target)
         elif isinstance(item, Reference) and not self.request.files_only:
             self.found_nothing = False
             external = item.external._replace(resolved=self.resolves(item.external, position.location))

@@ -91,7 +91,10 @@ def _refused(image: Image, refusal: LimitExceeded) -> Image:
 
 def kept_bytes(item: object, request: Request) -> tuple[int, Location | None]:
     """The memory that a command holds of an item until its end, and the item's location."""
-    if isinstance(item, Skipped | PlainFile | Fact):
+    if isinstance(item, PlainFile):
+        size = _record_bytes(BYTES_PER_ROW, item.location) + text_bytes(item.link_target or "")
+        return size, item.location
+    if isinstance(item, Skipped | Fact):
         return _record_bytes(BYTES_PER_ROW, item.location), item.location
     if isinstance(item, Problem):
         return _error_bytes(item.error), item.error.location

@@ -51,6 +51,8 @@ class Link(NamedTuple):
     """A symbolic or hard link in an archive. It has no bytes, and is never followed."""
 
     step: Step
+    # The path that a symbolic link holds, with forward slashes.
+    target: str | None = None
 
 
 class Detail(NamedTuple):
