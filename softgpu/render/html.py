@@ -12,7 +12,8 @@ import orjson
 from softgpu import __version__
 from softgpu.analysis.report import Report
 from softgpu.core.words import count
-from softgpu.render.page_data import Table, Wording, tables
+from softgpu.render.page_data import tables
+from softgpu.render.page_text import Table, Wording
 from softgpu.render.text import byte_size
 
 DOCTYPE = b"<!doctype html>"
@@ -20,6 +21,7 @@ _SCRIPTS = (
     "elements",
     "view",
     "pager",
+    "gpu_names",
     "packages",
     "coverage",
     "charts",

@@ -1,38 +1,22 @@
 """The tables that the report's scripts draw from. Each distinct name, place and layout is stored once."""
 
-from collections.abc import Hashable, Iterable, Iterator
-from itertools import islice
+from collections.abc import Iterator
 from operator import attrgetter
-from typing import TypeVar
 
-from softgpu.analysis.check.result import DeviceResult
 from softgpu.analysis.kernels.arguments import Slot, describe_slot, layout
 from softgpu.analysis.kernels.rows import KernelRow
 from softgpu.analysis.lint.findings import Finding
-from softgpu.analysis.report import FileCoverage, PackageContents, Report
+from softgpu.analysis.report import FileCoverage, Report
 from softgpu.analysis.sizes import Total, sorted_targets
-from softgpu.api.report import GPUS
-from softgpu.core.errors import Location
-from softgpu.core.words import count
-from softgpu.render.abbreviate import abbreviations, function_name
-from softgpu.render.check import SUMMARIES, advice_lines, gap_lines
-from softgpu.render.text import printable
-from softgpu.target.products import PRODUCTS
+from softgpu.core.errors import Error
+from softgpu.model.found import Skipped
+from softgpu.render.page_labels import kernel_labels, place_labels
+from softgpu.render.page_text import Table, Wording, exact, indexes
+from softgpu.render.page_verdicts import naming_rules, verdict_tables
 
-Key = TypeVar("Key", bound=Hashable)
-Table = tuple[str, Iterable[object]]
+Record = dict[str, object]
 
-_LABEL_WIDTH = 60
-# Later names, and the rest of longer ones, are only cut at their end.
-_NAMES_COMPARED, _CHARACTERS_COMPARED = 50_000, 4096
-_LINES_FOR_A_PACKAGE = 8
-_TARGETS_FOR_A_PACKAGE = 64
-_LONGEST_TEXT = 1 << 16
-# A browser parses the data as one string, and Chromium's longest has 2**29 characters.
-_ROOM_FOR_TEXT = 1 << 27
-_LONGEST_TEXT_WITHOUT_ROOM = 120
 _MOST_SLOTS = 2048
-_LARGEST_EXACT_DOUBLE = 1 << 53
 _NUMBER_COLUMNS = (
     "vgpr_count",
     "agpr_count",
@@ -48,6 +32,7 @@ _NUMBER_COLUMNS = (
     "wavefront_size",
     "max_flat_workgroup_size",
     "code_size",
+    "estimated_code_size",
     "estimated_occupancy",
     "max_occupancy",
     "dynamic_lds",
@@ -57,158 +42,148 @@ _NUMBER_COLUMNS = (
     "excess_lds",
 )
 _PLAIN_COLUMNS = ("occupancy_limiter", "uses_dynamic_stack", "needs_hostcall")
+_layout_key = attrgetter("args", "kernarg_segment_size")
 
 
-class Wording:
-    """Spells out control and bidirectional characters, so that they cannot disguise a name, and cuts text."""
-
-    def __init__(self) -> None:
-        self._room = _ROOM_FOR_TEXT
-
-    def __call__(self, value: object) -> str:
-        text = str(value)
-        width = _LONGEST_TEXT if self._room > 0 else _LONGEST_TEXT_WITHOUT_ROOM
-        shown = printable(text[:width])
-        if max(len(text), len(shown)) > width:
-            shown = f"{shown[:width]}... ({count(len(text), 'character')} in all)"
-        self._room -= len(shown)
-        return shown
+def _target_totals(report: Report) -> dict[str | None, Total]:
+    """In the order of the matrix. A target that was asked for has a column even if no file has it."""
+    totals: dict[str | None, Total] = {name: Total(id=name) for name in report.absent_targets}
+    totals |= {total.id: total for total in report.tally.totals}
+    return {target: totals[target] for target in sorted_targets(totals)}
 
 
-def _exact(number: int | None) -> int | str | None:
-    """JavaScript would round a large number."""
-    return str(number) if number and number > _LARGEST_EXACT_DOUBLE else number
+def _demangled_names(report: Report) -> dict[str, str]:
+    """By the mangled name. A finding may name a kernel that no row has."""
+    names = {row.name: row.demangled for row in report.kernels}
+    for finding in report.findings:
+        if finding.kernel is not None:
+            names.setdefault(finding.kernel, finding.kernel)
+    return names
 
 
-def _numbered(keys: Iterable[Key]) -> dict[Key, int]:
-    return {key: number for number, key in enumerate(dict.fromkeys(keys))}
+class _PageData:
+    """A record refers to a target, file, place, name or layout by its index in the table of those."""
 
+    def __init__(self, report: Report) -> None:
+        self._report = report
+        self._shown = Wording()
+        self._totals = _target_totals(report)
+        self._demangled = _demangled_names(report)
+        self._row_of_layout = {_layout_key(row): row for row in report.kernels}
+        self._targets = indexes(self._totals)
+        self._files = indexes(report.files)
+        places = [row.location for row in report.kernels] + [finding.location for finding in report.findings]
+        self._places = indexes(places)
+        self._names = indexes(self._demangled)
+        self._layouts = indexes(self._row_of_layout)
 
-def _slot_record(slot: Slot, shown: Wording) -> list[object]:
-    kind, label = "padding", "padding"
-    if argument := slot.argument:
-        kind = "hidden" if argument.hidden else "explicit"
-        label = argument.name or argument.type_name or (argument.value_kind or "").removeprefix("hidden_")
-    return [_exact(slot.offset), _exact(slot.size), kind, shown(label), shown(describe_slot(slot))]
+    def tables(self) -> Iterator[Table]:
+        """The text that matters least comes last, where the room may have run out."""
+        report, shown = self._report, self._shown
+        yield "naming", [naming_rules()]
+        yield "targets", [total._asdict() for total in self._totals.values()]
+        yield from verdict_tables(report, shown)
+        yield "devices", self._device_records()
+        yield "skipped", map(self._skipped_record, report.skipped)
+        yield "errors", map(self._error_record, report.errors)
+        yield "files", (self._file_record(shown(place), file) for place, file in report.files.items())
+        yield "places", self._place_records()
+        errors_first = sorted(report.findings, key=lambda finding: finding.severity != "error")
+        yield "findings", map(self._finding_record, errors_first)
+        yield "demangled", map(shown, self._demangled.values())
+        yield "labels", kernel_labels(list(self._demangled.values()))
+        yield "layouts", map(self._layout_record, self._row_of_layout.values())
+        yield "mangled", map(shown, self._names)
+        yield from self._references_of_kernels()
+        yield from self._figures_of_kernels()
 
+    def _references_of_kernels(self) -> Iterator[Table]:
+        """Kernels are stored by column, which compresses far better than by row."""
+        rows = self._report.kernels
+        yield "name", [self._names[row.name] for row in rows]
+        yield "target", [self._targets[row.target] for row in rows]
+        yield "place", [self._places[row.location] for row in rows]
+        yield "layout", [self._layouts[_layout_key(row)] for row in rows]
 
-def _layout_record(row: KernelRow, shown: Wording) -> dict[str, object] | None:
-    arguments = row.arguments
-    if arguments is None:
-        return None
-    # A segment with no listed argument is undescribed, which is not the same as padding.
-    slots = layout(arguments, row.kernarg_segment_size) if arguments else []
-    return {
-        "slots": [_slot_record(slot, shown) for slot in slots[:_MOST_SLOTS]],
-        "omitted": max(len(slots) - _MOST_SLOTS, 0),
-    }
+    def _figures_of_kernels(self) -> Iterator[Table]:
+        rows = self._report.kernels
+        sizes = (row.reqd_workgroup_size for row in rows)
+        yield "reqd_workgroup_size", [size and list(map(exact, size)) for size in sizes]
+        for column in _NUMBER_COLUMNS:
+            yield column, list(map(exact, map(attrgetter(column), rows)))
+        for column in _PLAIN_COLUMNS:
+            yield column, list(map(attrgetter(column), rows))
 
+    def _device_records(self) -> Iterator[Record]:
+        """For each device that was asked about, the places of the images that it would load."""
+        for result in self._report.asked:
+            loaded = [image.location for image in result.chosen if image.location in self._places]
+            yield {"id": result.device.id, "places": [self._places[location] for location in loaded]}
 
-def _file_record(name: str, file: FileCoverage, targets: dict[str | None, int]) -> dict[str, object]:
-    return {
-        "name": name,
-        "bundles": file.bundles,
-        "complete": file.is_complete,
-        "hasCode": file.has_code,
-        "cells": [[targets[t.id], t.images, t.bytes, file.bundles_with[t.id]] for t in file.tally.totals],
-    }
+    def _place_records(self) -> Iterator[Record]:
+        labels = place_labels(list(self._places), self._report.kernels)
+        for place, label in zip(self._places, labels, strict=True):
+            yield {"text": self._shown(place), "label": label, "file": self._files.get(place.whole_file)}
 
+    def _skipped_record(self, skipped: Skipped) -> Record:
+        return {"reason": self._shown(skipped.reason), "place": self._shown(skipped.location)}
 
-def _package_record(location: Location, contents: PackageContents, shown: Wording) -> dict[str, object]:
-    package, files = contents.package, contents.files
-    targets = sorted_targets(total.id for file in files for total in file.tally.totals if total.id)
-    return {
-        "name": shown(package or location),
-        "place": shown(location) if package and package.name else None,
-        "images": sum(file.tally.images for file in files),
-        "bytes": sum(file.tally.bytes for file in files),
-        "targets": targets[:_TARGETS_FOR_A_PACKAGE],
-        "hasCode": any(file.has_code for file in files),
-        "complete": all(file.is_complete for file in files),
-    }
+    def _error_record(self, error: Error) -> Record:
+        shown = self._shown
+        return {"code": error.code, "message": shown(error.message), "place": shown(error.location)}
 
+    def _finding_record(self, finding: Finding) -> Record:
+        return {
+            "severity": finding.severity,
+            "rule": finding.rule,
+            "message": self._shown(finding.message),
+            "place": self._places[finding.location],
+            "name": None if finding.kernel is None else self._names[finding.kernel],
+        }
 
-def _verdict_record(
-    result: DeviceResult, rows: dict[Location, PackageContents], shown: Wording
-) -> dict[str, object]:
-    """Adds a row for a package that only the verdict knows of, such as one whose code is all elsewhere."""
-    for package in result.packages:
-        rows.setdefault(package.location, PackageContents(package.package))
-    numbers = _numbered(rows)
-    return {
-        "gpu": result.device.id,
-        "verdict": result.verdict,
-        "conditions": result.conditions,
-        "advice": [shown(line) for line in advice_lines(result)],
-        "packages": [
-            [
-                numbers[package.location],
-                package.verdict,
-                [
-                    shown(line)
-                    for line in gap_lines(package.gaps, _LINES_FOR_A_PACKAGE, f"{package.location} > ")
-                ],
-            ]
-            for package in result.packages
-        ],
-    }
+    def _file_record(self, name: str, file: FileCoverage) -> Record:
+        cells = [
+            {
+                "target": self._targets[total.id],
+                "images": total.images,
+                "bytes": total.bytes,
+                "bundles": file.bundles_with[total.id],
+            }
+            for total in file.tally.totals
+        ]
+        return {
+            "name": name,
+            "bundles": file.bundles,
+            "complete": file.is_complete,
+            "hasCode": file.has_code,
+            "isRuntime": file.is_runtime,
+            "cells": cells,
+        }
 
+    def _layout_record(self, row: KernelRow) -> Record | None:
+        arguments = row.arguments
+        if arguments is None:
+            return None
+        # A segment with no listed argument is undescribed, which is not the same as padding.
+        slots = layout(arguments, row.kernarg_segment_size) if arguments else []
+        return {
+            "slots": [self._slot_record(slot) for slot in slots[:_MOST_SLOTS]],
+            "omitted": max(len(slots) - _MOST_SLOTS, 0),
+        }
 
-def _verdict_tables(report: Report, shown: Wording) -> Iterator[Table]:
-    yield "gpus", [gpu.id for gpu in GPUS]
-    yield "products", [[product.name, product.processors] for product in PRODUCTS]
-    yield "meanings", [[verdict, text] for verdict, (text, _) in SUMMARIES.items()]
-    yield "verdicts", (_verdict_record(result, report.packages, shown) for result in report.verdicts)
-    yield "packages", (_package_record(*row, shown) for row in report.packages.items())
-
-
-def _labels(names: list[str]) -> Iterator[str | None]:
-    """Null where the name is short enough. Every kernel returns void, so that word only takes room."""
-    bare = [
-        printable(name[:_CHARACTERS_COMPARED].removeprefix("void "))
-        for name in islice(names, _NAMES_COMPARED)
-    ]
-    return map(abbreviations(bare, _LABEL_WIDTH, function_name).get, bare)
+    def _slot_record(self, slot: Slot) -> Record:
+        kind, label = "padding", "padding"
+        if argument := slot.argument:
+            kind = "hidden" if argument.hidden else "explicit"
+            label = argument.name or argument.type_name or (argument.value_kind or "").removeprefix("hidden_")
+        return {
+            "offset": exact(slot.offset),
+            "size": exact(slot.size),
+            "kind": kind,
+            "label": self._shown(label),
+            "text": self._shown(describe_slot(slot)),
+        }
 
 
 def tables(report: Report) -> Iterator[Table]:
-    """Kernels go by column, and name their target, place, name and layout by its number in a table."""
-    rows, findings, shown = report.kernels, report.findings, Wording()
-    totals: dict[str | None, Total] = {name: Total(name, 0, 0) for name in report.absent_targets}
-    totals |= {total.id: total for total in report.tally.totals}
-    targets = _numbered(sorted_targets(totals))
-    places = _numbered([*(row.location for row in rows), *(finding.location for finding in findings)])
-    demangled = {row.name: row.demangled for row in rows}
-    names = _numbered([*demangled, *(finding.kernel for finding in findings if finding.kernel is not None)])
-    layout_key = attrgetter("args", "kernarg_segment_size")
-    layout_rows = {layout_key(row): row for row in rows}
-    layouts = _numbered(layout_rows)
-
-    def finding_record(finding: Finding) -> list[object]:
-        name = None if finding.kernel is None else names[finding.kernel]
-        return [finding.severity, finding.rule, shown(finding.message), places[finding.location], name]
-
-    # The text that matters least comes last, where the room may have run out.
-    yield "targets", (totals[target]._asdict() for target in targets)
-    yield from _verdict_tables(report, shown)
-    yield "skipped", ([shown(item.reason), shown(item.location)] for item in report.skipped)
-    yield "errors", ([error.code, shown(error.message), shown(error.location)] for error in report.errors)
-    yield "files", (_file_record(shown(place), file, targets) for place, file in report.files.items())
-    yield "places", map(shown, places)
-    files = _numbered(report.files)
-    yield "file_of_place", [files.get(place.whole_file) for place in places]
-    yield "findings", map(finding_record, sorted(findings, key=lambda finding: finding.severity != "error"))
-    yield "demangled", (shown(demangled.get(name, name)) for name in names)
-    yield "labels", _labels([demangled.get(name, name) for name in names])
-    yield "layouts", (_layout_record(row, shown) for row in layout_rows.values())
-    yield "mangled", map(shown, names)
-    yield "name", [names[row.name] for row in rows]
-    yield "target", [targets[row.target] for row in rows]
-    yield "place", [places[row.location] for row in rows]
-    yield "layout", [layouts[layout_key(row)] for row in rows]
-    sizes = (row.reqd_workgroup_size for row in rows)
-    yield "reqd_workgroup_size", [size and list(map(_exact, size)) for size in sizes]
-    for column in _NUMBER_COLUMNS:
-        yield column, list(map(_exact, map(attrgetter(column), rows)))
-    for column in _PLAIN_COLUMNS:
-        yield column, list(map(attrgetter(column), rows))
+    return _PageData(report).tables()

@@ -3,10 +3,11 @@
 import os
 import stat
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO, Unpack
 
+from softgpu.api.devices import resolve_devices
 from softgpu.api.files import STANDARD_INPUT, display_name, write_file
 from softgpu.api.keywords import checks_keywords
 from softgpu.api.options import Targets
@@ -23,9 +24,11 @@ class ReportResult(Result):
     command = "report"
     images: int
     kernels: int
+    # False if the devices that were named would load none of the images.
+    _is_any_loaded: bool = field(default=True, repr=False)
 
     def _is_yes(self) -> bool:
-        return self.images > 0
+        return self.images > 0 and self._is_any_loaded
 
     def _body(self) -> Record:
         return {"images": self.images, "kernels": self.kernels}
@@ -69,15 +72,25 @@ def report(
     *sources: Sources,
     output: str | os.PathLike[str] | IO[bytes],
     target: Targets | None = None,
+    device: Targets | None = None,
     **options: Unpack[ReadingOptions],
 ) -> ReportResult:
-    """Write coverage, sizes, kernels and findings as one HTML page, to a path or a binary file object."""
+    """Write coverage, sizes, kernels and findings as one HTML page, to a path or a binary file object.
+
+    With `device`, the page opens on that GPU's verdict and on the kernels that it would load.
+    """
+    devices = () if device is None else resolve_devices(device)
     session = Session(sources, target, **options)
     if isinstance(output, str | os.PathLike):
         _check_destination(os.fspath(output), session.paths)
-    content = gather_report(session)
+    content = gather_report(session, devices)
     if isinstance(output, str | os.PathLike):
         write_file(os.fspath(output), render_page(content), overwrite=True)
     else:
         output.writelines(render_page(content))
-    return ReportResult(session.outcome, content.tally.images, content.kernel_count)
+    return ReportResult(
+        outcome=session.outcome,
+        images=content.tally.images,
+        kernels=content.kernel_count,
+        _is_any_loaded=not devices or any(result.chosen for result in content.asked),
+    )

@@ -4,6 +4,7 @@ import json
 from contextlib import contextmanager
 from functools import partial
 
+from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.ui import WebDriverWait
 
 from tests import build
@@ -35,6 +36,9 @@ class Page:
     def open(self, address):
         self.driver.get("about:blank")
         self.driver.get(address)
+        return self._once_drawn()
+
+    def _once_drawn(self):
         WebDriverWait(self.driver, 60, 0.02).until(lambda _: self.texts("main:not([hidden]), #loading.error"))
         return self
 
@@ -81,6 +85,23 @@ class Page:
     def column(self, title):
         return [record[title] for record in self.records("#kernel-table")]
 
+    def is_in_view(self, selector):
+        """Whether the browser would show the middle of the element's first line, without scrolling."""
+        script = """(node => {
+          const box = node.getBoundingClientRect();
+          return node.contains(document.elementFromPoint(box.left + box.width / 2, box.top + 8));
+        })(arguments[0])"""
+        return self.evaluate(script, self.find(selector))
+
+    def type(self, selector, text):
+        box = self.find(selector)
+        box.send_keys(Keys.CONTROL, "a")
+        box.send_keys(text)
+
+    def reload(self):
+        self.driver.refresh()
+        return self._once_drawn()
+
     def sort(self, title):
         self.driver.find_element("xpath", f"//th/button[.='{title}']").click()
 
@@ -91,6 +112,10 @@ class Page:
     @property
     def summary(self):
         return {name: rest for name, *rest in self.rows("#summary a")}
+
+    @property
+    def focused(self):
+        return self.driver.switch_to.active_element
 
     @property
     def selected(self):

@@ -1,16 +1,20 @@
 """What a browser shows of a report."""
 
 import os
+import re
 
 import pytest
+from elftools.elf.elffile import ELFFile
 from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.ui import Select
 
-from softgpu.render import page_data
+from softgpu.render import page_text
 from tests import build
 from tests.corpus.files import corpus_path
 from tests.report.page import FULL, MISSING, NONE, llvm_kernels, numbered_kernels
 from tests.support import FIXTURES, fixture
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_table_has_llvms_figures(show):
@@ -183,10 +187,10 @@ def test_findings_are_shown_and_leave_the_status_alone(show, save):
     assert page.texts("#finding-list b") == ["duplicate-entry"]
 
 
-def test_an_image_that_cannot_be_read_is_listed(show):
-    page = show("note_only_version_2_0.hsaco")
+def test_a_file_that_cannot_be_read_is_listed(show, save):
+    page = show(save(fixture("libfat.so")[:3000]))
     assert page.status == 3
-    assert page.texts("#error-list b") == ["UnsupportedMetadataVersion"]
+    assert page.texts("#error-list b") == ["Truncated"]
     assert page.texts("#finding-list li") == ["None in the part that was read."]
 
 
@@ -249,11 +253,39 @@ def test_a_long_name_and_a_file_name_that_is_not_text_fit_a_narrow_window(show, 
 
 
 def test_text_is_cut_short_before_it_outgrows_the_browser(show, save, monkeypatch):
-    monkeypatch.setattr(page_data, "_ROOM_FOR_TEXT", 50_000)
+    monkeypatch.setattr(page_text, "_ROOM_FOR_TEXT", 50_000)
     page = show(save(build.code_object(build.kernel("a" * 60_000), build.kernel("b" * 60_000))))
     assert page.selected == "a" * 60_000
     page.find("#kernel-table tbody tr:last-child td").click()
     assert page.selected == "b" * 120 + "... (60,000 characters in all)"
+
+
+def test_the_page_says_why_the_runtimes_own_objects_do_not_count(show):
+    page = show(corpus_path("libhsa"))
+    page.find("#gpu").send_keys("gfx90a")
+    assert page.find("#only-runtime").is_displayed()
+    assert "the runtime's own, for its image copies, and do not count" in page.find("#verdict").text
+    assert "These are the runtime's own" in page.records("#package-table")[0]["Device code"]
+    assert set(page.texts("#matrix .mark")) == {"\N{WHITE CIRCLE}"}
+
+
+def test_stored_sizes_are_marked_as_estimates_and_point_to_the_measure(show):
+    assert not show("libfat.so").find("#stored-note").is_displayed()
+    page = show("ccob3_zstd.hipfb")
+    stored = [re.fullmatch(r"~([\d.]+) (K?)i?B stored", row[-1]) for row in page.rows("#target-chart li")]
+    total = sum(float(match[1]) * (1024 if match[2] else 1) for match in stored)
+    assert total == pytest.approx(len(fixture("ccob3_zstd.hipfb")), rel=0.1)
+    assert "ls --without" in page.find("#stored-note").text
+
+
+def test_an_estimated_code_size_is_marked(show):
+    path = corpus_path("aiter") / "aiter_meta/hsa/gfx942/fmha_v3_fwd/MI300/fwd_hd128_bf16.co"
+    with path.open("rb") as file:
+        text_bytes = ELFFile(file).get_section_by_name(".text")["sh_size"]
+    page = show(path)
+    assert page.column("Code") == [f"~{text_bytes:,}"]
+    assert dict(page.rows("#details dl div"))["Code size, estimated"] == f"~{text_bytes:,} bytes"
+    assert page.texts("#kernel-chart .figure") == [f"~{text_bytes / 1024:.1f} KiB"]
 
 
 def test_a_real_library(show):

@@ -1,5 +1,6 @@
 """Where the page goes, and what its bytes depend on."""
 
+import io
 import os
 import re
 import stat
@@ -7,9 +8,10 @@ import subprocess
 
 import pytest
 
+import softgpu
 from tests import build
 from tests.report.page import numbered_kernels
-from tests.support import COMMAND, ROOT, fixture, run
+from tests.support import COMMAND, FIXTURES, ROOT, fixture, run
 
 
 def test_an_earlier_report_is_replaced_even_in_a_directory_of_inputs(save, tmp_path):
@@ -72,6 +74,7 @@ def test_a_destination_that_cannot_be_written_is_explained(tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
+@pytest.mark.slow
 def test_the_bytes_depend_on_neither_the_run_nor_the_jobs(save):
     # Enough work for the workers to start.
     many = save(build.zip_file({f"{n}.co": numbered_kernels(100 + n) for n in range(60)}))
@@ -94,6 +97,14 @@ def test_the_page_refers_to_nothing_outside_itself():
     assert "metadata_only_no_isa_execution" in markup
     assert {link[0] for link in re.findall(r'(?:href|src)="(?!data:,)([^"]*)', markup)} == {"#"}
     assert not re.search(r"https?:|url\(|@import|unsafe-", markup)
+
+
+def test_a_device_that_would_load_nothing_is_no_success():
+    library, notices = FIXTURES["libfat.so"], []
+    assert softgpu.report(library, output=io.BytesIO(), device="RX 9070 XT").ok
+    assert not softgpu.report(library, output=io.BytesIO(), devices=["MI300X"], on_notice=notices.append).ok
+    assert "the verdict for gfx942 is missing" in str(notices[0])
+    assert run("report", library, "--device", "RX 9999", "-o", "-")[:2] == (2, "")
 
 
 def test_repeated_names_and_layouts_take_little_room(save):

@@ -7,8 +7,10 @@ from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.ui import Select
 
 from tests import build
-from tests.report.page import llvm_kernels, numbered_kernels
+from tests.report.page import FULL, NONE, llvm_kernels, numbered_kernels
 from tests.support import fixture, run
+
+pytestmark = pytest.mark.slow
 
 CLIPPED = """[...document.querySelectorAll('main td, main th, main button, main input')]
   .filter(n => n.checkVisibility())
@@ -82,6 +84,26 @@ def test_back_returns_from_a_link(show, save, link):
     assert state(page) == before
 
 
+@pytest.mark.parametrize(
+    "link", ["#kernel-chart li:nth-child(2) button", "#matrix tr:last-child button", "a[href='#findings']"]
+)
+def test_back_returns_the_focus_to_the_link(show, link):
+    page = show("libfat.so", "spill_gfx90a.hsaco")
+    page.find(link).send_keys(Keys.ENTER)
+    assert page.focused != page.find(link)
+    page.back()
+    assert page.focused == page.find(link)
+
+
+def test_the_address_of_a_filter_opens_on_its_table(show, save):
+    page = show(save(numbered_kernels(300)), "libfat.so")
+    assert not page.is_in_view("#kernel-table tbody tr:last-child")
+    page.find("#kernel-search").send_keys("k01")
+    assert page.reload().is_in_view("#kernel-table tbody tr:last-child")
+    assert page.open(page.driver.current_url).is_in_view("#kernel-table tbody tr:last-child")
+    assert page.column("Kernel")[0] == "k0100"
+
+
 def test_a_tile_keeps_the_view(show):
     page = show("libfat.so")
     page.find("#kernel-search").send_keys("flip")
@@ -108,6 +130,35 @@ def test_the_verdicts_are_those_of_check(show, wheels, typed, gpu):
     assert shown == {f"{p['name']} 1.0": p["verdict"].replace("_", " ") for p in result["packages"]}
 
 
+def test_a_damaged_wheel_in_a_folder_has_a_row_under_its_own_name(show, wheels, monkeypatch):
+    damaged = wheels[2]
+    damaged.write_bytes(damaged.read_bytes()[:300])
+    monkeypatch.chdir(damaged.parent)
+    page = show(".")
+    page.find("#gpu").send_keys("gfx1201")
+    assert page.texts("#package-table b") == ["./one.whl", "both 1.0", "cpu 1.0"]
+    assert page.texts("#package-table td > .badge") == ["not read whole", "unknown", "native"]
+
+
+def test_a_device_opens_the_page_on_its_verdict_and_its_kernels(show):
+    page = show("libfat.so", "spill_gfx90a.hsaco", "--device", "RX 9070 XT")
+    assert (page.status, page.summary["Kernels"][0]) == (0, "5")
+    assert "gfx1201: partial" in page.find("#verdict").text
+    assert (page.column("Kernel"), page.column("Target")) == (["scale", "flip"], ["gfx1201"] * 2)
+    # What the reader then chooses goes before the option.
+    Select(page.find("#kernel-target")).select_by_index(0)
+    assert len(page.reload().column("Kernel")) == 5
+
+
+def test_a_device_has_the_verdict_for_its_own_features(show):
+    page = show("fat_a.o", "--device", "gfx90a:xnack+")
+    assert page.status == 1
+    assert "gfx90a:xnack+: missing" in page.find("#verdict").text
+    assert page.texts("#kernel-table td") == ["No kernel matches."]
+    page.type("#gpu", "gfx90a")
+    assert "gfx90a: native" in page.find("#verdict").text
+
+
 def test_the_package_at_fault_leads_with_its_reason(show, wheels):
     page = show(*wheels[1:])
     page.driver.find_element("xpath", "//*[@id='gpu-choices']//button[.='gfx90a']").send_keys(Keys.ENTER)
@@ -122,6 +173,22 @@ def test_part_of_a_name_is_never_guessed_at(show):
     assert page.texts("#verdict .banner") == []
     page.driver.find_element("xpath", "//button[.='Radeon RX 7900 XTX (gfx1100)']").click()
     assert "(gfx1100): missing" in page.find("#verdict").text
+
+
+@pytest.mark.parametrize("typed", ["gfx1201", "RX 9070 XT", "navi48 FAT_"])
+def test_the_matrix_finds_a_column_that_is_behind_its_pager(show, save, typed):
+    entries = [(f"{build.HIP}gfx{number}", b"BC\xc0\xde") for number in range(1000, 1040)]
+    page = show(save(build.bundle(*entries), "old.hipfb"), "fat_a.o")
+    assert "gfx1201" not in page.texts("#matrix thead th")
+    page.find("#file-search").send_keys(typed)
+    assert page.records("#matrix") == [{"File": "fat_a.o", "gfx1201": FULL}]
+
+
+def test_the_gaps_in_a_searched_column_are_the_files_that_lack_it(show):
+    page = show("fat_a.o", "fat_b.o")
+    page.find("#file-search").send_keys("MI250X")
+    page.find("#only-gaps").click()
+    assert page.records("#matrix") == [{"File": "fat_b.o", "gfx90a:xnack-": NONE}]
 
 
 def test_files_are_found_by_target_and_an_absent_one_is_named(show):

@@ -9,6 +9,10 @@ function agprText(data, kernel) {
   return estimate === null ? number(data.agpr_count[kernel]) : `~${number(estimate)}`;
 }
 
+const codeSize = (data, kernel) => data.code_size[kernel] ?? data.estimated_code_size[kernel];
+const isCodeSizeEstimated = (data, kernel) => data.code_size[kernel] === null && codeSize(data, kernel) !== null;
+const codeSizeText = (data, kernel) => estimateMark(isCodeSizeEstimated(data, kernel)) + number(codeSize(data, kernel));
+
 function cutText(data, kernel) {
   const cuts = [["excess_vgprs", "VGPR"], ["excess_sgprs", "SGPR"], ["excess_lds", "LDS byte"]];
   const needed = cuts.filter(([column]) => data[column][kernel]);
@@ -17,8 +21,8 @@ function cutText(data, kernel) {
 
 // Those about this kernel, and about its image as a whole.
 function kernelFindings(data, kernel) {
-  const isAbout = ([, , , place, name]) => place === data.place[kernel] && (name === null || name === data.name[kernel]);
-  const items = data.findings.filter(isAbout).slice(0, FAULTS_PER_PAGE).map(([severity, rule, message]) => faultItem(severity, rule, message));
+  const isAbout = ({ place, name }) => place === data.place[kernel] && (name === null || name === data.name[kernel]);
+  const items = data.findings.filter(isAbout).slice(0, FAULTS_PER_PAGE).map(({ severity, rule, message }) => faultItem(severity, rule, message));
   return items.length ? element("ul", { className: "faults" }, ...items) : note("No lint finding is listed for it.");
 }
 
@@ -30,7 +34,7 @@ function kernelFacts(data, kernel) {
   const occupancy = `${figure("estimated_occupancy")} of ${figure("max_occupancy")} waves`;
   return [
     ["Target", targetName(data.targets[data.target[kernel]])],
-    ["Code size", bytes("code_size")],
+    isCodeSizeEstimated(data, kernel) ? ["Code size, estimated", `~${bytes("estimated_code_size")}`] : ["Code size", bytes("code_size")],
     ["Estimated occupancy", limiter ? occupancy : MISSING],
     ["Limited by", limiter ? (LIMITERS[limiter] ?? "nothing") : MISSING],
     ["Cut to gain a wave", cutText(data, kernel)],
@@ -67,7 +71,7 @@ function piecesOf(offset, size) {
   return pieces;
 }
 
-const isDrawable = ([offset, size]) =>
+const isDrawable = ({ offset, size }) =>
   typeof offset === "number" && typeof size === "number" && Number.isSafeInteger(offset + size);
 
 function layoutPicture(slots) {
@@ -79,14 +83,14 @@ function layoutPicture(slots) {
     element("div", { className: "line ruler" }, ...ticks),
   );
   let line = null;
-  for (const [offset, size, kind, label, description] of slots.filter(isDrawable)) {
+  for (const { offset, size, kind, label, text } of slots.filter(isDrawable)) {
     for (const { lineStart, column, width, lines } of piecesOf(offset, size)) {
       // Arguments that overlap get a line each, so that neither covers the other.
       if (line?.start !== lineStart || column < line.filled) {
         line = { start: lineStart, node: element("div", { className: "line" }) };
         picture.append(span("offset", number(lineStart)), line.node);
       }
-      const title = `${abridged(description)}: ${counted(size, "byte")} at offset ${number(offset)}`;
+      const title = `${abridged(text)}: ${counted(size, "byte")} at offset ${number(offset)}`;
       const continued = lineStart + column > offset ? "… " : "";
       const folded = lines > 1 ? ` (to offset ${number(lineStart + lines * width - 1)})` : "";
       const box = element("span", { className: `slot ${kind}`, title }, continued + abridged(label) + folded);
@@ -100,8 +104,8 @@ function layoutPicture(slots) {
 
 function layoutTable(slots) {
   const titles = ["Offset", "Size", "Argument"].map((title) => element("th", { scope: "col" }, title));
-  const rows = slots.map(([offset, size, kind, , description]) => {
-    const cells = [[number(offset)], [number(size)], [span(`swatch ${kind}`), description || MISSING]];
+  const rows = slots.map(({ offset, size, kind, text }) => {
+    const cells = [[number(offset)], [number(size)], [span(`swatch ${kind}`), text || MISSING]];
     return element("tr", {}, ...cells.map((children) => element("td", {}, ...children)));
   });
   const head = element("thead", {}, element("tr", {}, ...titles));
@@ -122,7 +126,8 @@ function layoutParts(layout, isTableOpen) {
   ];
 }
 
-function showDetails(data, kernel) {
+// `controls` go beside the kernel's place, which comes first so that no long name can push it out of view.
+function showDetails(data, kernel, controls) {
   const holder = byId("details");
   holder.hidden = kernel === undefined;
   if (holder.hidden) return;
@@ -132,13 +137,8 @@ function showDetails(data, kernel) {
   );
   const layout = layoutParts(data.layouts[data.layout[kernel]], holder.querySelector("details")?.open ?? false);
   holder.replaceChildren(
-    element(
-      "div",
-      { className: "names" },
-      element("h3", {}, demangled || MISSING),
-      mangled === demangled ? null : note(mangled),
-      note(data.places[data.place[kernel]]),
-    ),
+    element("header", { className: "bar" }, element("p", { id: "kernel-place" }, data.places[data.place[kernel]].text), ...controls),
+    element("div", { className: "names" }, element("h3", {}, demangled || MISSING), mangled === demangled ? null : note(mangled)),
     element("div", { className: "findings" }, kernelFindings(data, kernel)),
     element("dl", {}, ...facts),
     element("div", {}, element("h4", {}, "Argument layout"), ...layout),

@@ -5,7 +5,11 @@ const GROUPED = new Intl.NumberFormat("en-US");
 
 const byId = (id) => document.getElementById(id);
 const indexesOf = (list) => Array.from(list, (_, index) => index);
+const sectionOf = (node) => node.closest("main > [id]").id;
 const targetName = (target) => target.id ?? "unknown";
+
+// Of the items that have one key, the first.
+const uniqueBy = (items, keyOf) => items.filter((item, index) => items.findIndex((other) => keyOf(other) === keyOf(item)) === index);
 
 // A string among the children becomes a text node, so nothing from an input is ever parsed as markup.
 function element(tag, properties = {}, ...children) {
@@ -22,6 +26,7 @@ function number(value) {
   return value === null ? MISSING : GROUPED.format(typeof value === "string" ? BigInt(value) : value);
 }
 
+const estimateMark = (isEstimate) => (isEstimate ? "~" : "");
 const counted = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
 
 function byteSize(value) {

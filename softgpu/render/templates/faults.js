@@ -19,24 +19,24 @@ function showFindings(data, reveal) {
     // A finding may name a kernel that its image lacks, or one that the page leaves out.
     return kernel < 0 ? note(kernelLabel(data, name)) : kernelButton(data, name, { onclick: () => reveal(kernel) });
   }
-  const item = ([severity, rule, message, place, name]) =>
-    faultItem(severity, rule, message, name === null ? null : kernelLink(place, name), note(data.places[place]));
+  const item = ({ severity, rule, message, place, name }) =>
+    faultItem(severity, rule, message, name === null ? null : kernelLink(place, name), note(data.places[place].text));
   const pager = faultPager("finding", item, data.errors.length ? "None in the part that was read." : "None.");
 
   const counts = new Map();
-  for (const [, rule] of data.findings) counts.set(rule, (counts.get(rule) ?? 0) + 1);
+  for (const { rule } of data.findings) counts.set(rule, (counts.get(rule) ?? 0) + 1);
   const choice = byId("finding-rule");
   for (const [rule, total] of counts) choice.append(element("option", { value: rule }, `${rule} (${number(total)})`));
   choice.hidden = counts.size < 2;
-  const refresh = () => pager.show(data.findings.filter(([, rule]) => !choice.value || rule === choice.value));
+  const refresh = () => pager.show(data.findings.filter(({ rule }) => !choice.value || rule === choice.value));
   view.addSection({ rule: choice }, refresh, "finding-pager");
 }
 
 function showUnread({ errors, skipped }) {
-  const errorPager = faultPager("error", ([code, message, place]) => faultItem("error", code, message, note(place)), "None.");
+  const errorPager = faultPager("error", ({ code, message, place }) => faultItem("error", code, message, note(place)), "None.");
   view.addSection({}, () => errorPager.show(errors));
   if (!skipped.length) return;
-  const item = ([reason, place]) => element("li", {}, element("div", {}, element("p", {}, reason), note(place)));
+  const item = ({ reason, place }) => element("li", {}, element("div", {}, element("p", {}, reason), note(place)));
   const skippedPager = faultPager("omission", item, "None.");
   view.addSection({}, () => skippedPager.show(skipped));
 }

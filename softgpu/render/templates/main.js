@@ -9,31 +9,33 @@ function unpack(base64) {
 
 try {
   const data = await unpack(byId("data").textContent);
+  const gpuNames = new GpuNames(data.naming[0]);
   const table = new KernelTable(data);
   const reveal = (kernel) => table.reveal(kernel);
-  showPackages(data);
-  showCoverage(data, (file) => table.revealFile(file));
+  showPackages(data, gpuNames);
+  showCoverage(data, gpuNames, (file) => table.revealFile(file));
   showTargetChart(data);
   showKernelChart(data, reveal);
   showFindings(data, reveal);
   showUnread(data);
+  // An address that has a view of its own, even an empty one, goes before the option --device.
+  const [device] = data.devices;
+  if (device && !location.href.includes("#")) view.set({ gpu: device.id, target: loadedBy(device) });
   view.show();
   byId("loading").hidden = true;
   document.querySelector("main").hidden = false;
   fitTables();
-  // Someone who is sent the address of a selected kernel starts there.
-  if (view.get("kernel") && !view.get("at")) byId("kernels").scrollIntoView();
-  else view.scroll();
+  view.scroll();
 
   for (const link of document.querySelectorAll("a[href]")) {
     link.onclick = (event) => {
       event.preventDefault();
       view.go({ at: link.hash.slice(1) });
       // As a plain link would, so that Tab goes on from the section.
-      Object.assign(byId(view.get("at")), { tabIndex: -1 }).focus({ preventScroll: true });
+      moveFocusTo(byId(view.get("at")));
     };
   }
-  addEventListener("popstate", view.show);
+  addEventListener("popstate", view.restore);
   addEventListener("resize", fitTables);
   addEventListener("beforeprint", () => Pager.setPrinting(true));
   addEventListener("afterprint", () => Pager.setPrinting(false));

@@ -8,13 +8,12 @@ class Pager {
   items = [];
   start = 0;
 
-  // `turned` hears of the reader's turns. By default they go into the address, under the holder's ID.
-  constructor(holder, { noun, size, draw, turned, alwaysShown = false }) {
+  // A turn goes into the address under the holder's ID, along with the changes in `onTurn`.
+  constructor(holder, { noun, size, draw, onTurn = {}, alwaysShown = false }) {
     Object.assign(this, { holder, noun, size, draw, alwaysShown });
-    turned ??= () => view.set({ [holder.id]: this.start || null });
     const turn = (position) => {
+      view.set({ ...onTurn, [holder.id]: this.startOfPageWith(position) || null, at: sectionOf(holder) });
       this.turnTo(position);
-      turned();
     };
     Pager.all.push(this);
     this.status = element("span", { role: "status" });
@@ -40,10 +39,14 @@ class Pager {
     this.turnTo(position);
   }
 
+  startOfPageWith(position) {
+    const clamped = Math.max(Math.min(position, this.items.length - 1), 0);
+    return clamped - (clamped % this.size);
+  }
+
   turnTo(position) {
     const total = this.items.length;
-    const clamped = Math.max(Math.min(position, total - 1), 0);
-    this.start = clamped - (clamped % this.size);
+    this.start = this.startOfPageWith(position);
     const end = this.start + this.page.length;
     const isPaged = total > this.page.length;
     const range = isPaged ? `${number(this.start + 1)}–${number(end)} of ` : "";

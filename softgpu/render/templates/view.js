@@ -1,25 +1,51 @@
 // What the reader has chosen. It lives in the address, so it survives a reload, Back, and being sent.
 
+const focusables = (holder) => [...holder.querySelectorAll("a, button, input, select")];
+
+// The control that has the focus, in a form that outlasts drawing its list again.
+function focusMark() {
+  const control = document.activeElement;
+  const holder = control?.parentElement?.closest("[id]");
+  return holder ? { holder: holder.id, index: focusables(holder).indexOf(control) } : null;
+}
+
+function moveFocusTo(node) {
+  node.tabIndex = -1;
+  node.focus({ preventScroll: true });
+}
+
 const view = {
   values: new URLSearchParams(location.hash.slice(1)),
   sections: [],
 
   get: (key) => view.values.get(key) ?? "",
 
-  // A change of a control replaces the current entry of the history. An empty value leaves the address.
-  set(changes, record = history.replaceState) {
+  // An empty value leaves the address.
+  addressWith(changes) {
     for (const [key, value] of Object.entries(changes)) {
       if (value === null || value === "") view.values.delete(key);
       else view.values.set(key, value);
     }
-    record.call(history, null, "", `#${view.values}`);
+    return `#${view.values}`;
+  },
+
+  // Replaces the current entry of the history. The key `at` names the section that the address opens on.
+  set(changes) {
+    history.replaceState(null, "", view.addressWith(changes));
   },
 
   // Following a link adds an entry.
   go(changes) {
-    view.set(changes, history.pushState);
+    history.replaceState(focusMark(), "");
+    history.pushState(null, "", view.addressWith(changes));
     view.show();
     view.scroll();
+  },
+
+  // After Back or Forward. The browser restores the scroll position by itself.
+  restore({ state: mark }) {
+    view.show();
+    if (mark) focusables(byId(mark.holder))[mark.index]?.focus({ preventScroll: true });
   },
 
   // `controls` maps keys to inputs. A change in one forgets the position in the list that it filters.
@@ -27,7 +53,8 @@ const view = {
     const entries = Object.entries(controls);
     for (const [key, control] of entries) {
       control[control.type === "search" ? "oninput" : "onchange"] = () => {
-        view.set({ [key]: control.type === "checkbox" ? (control.checked ? "1" : "") : control.value, [pagerId]: null });
+        const value = control.type === "checkbox" ? (control.checked ? "1" : "") : control.value;
+        view.set({ [key]: value, [pagerId]: null, at: sectionOf(control) });
         refresh();
       };
     }
