@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Collection
-from itertools import islice
 
 from softgpu.analysis.kernels.arguments import describe_slot, layout
 from softgpu.analysis.kernels.rows import KernelRow, row_bytes
@@ -125,6 +124,14 @@ class TableWriter:
             columns["FILE"] = max(files.values(), key=len)
         return columns
 
+    def _distinct_names(self) -> set[str]:
+        names: set[str] = set()
+        for row in self._rows:
+            names.add(printable(row.demangled))
+            if len(names) == _NAMES_COMPARED:
+                break
+        return names
+
     def close(self, result: KernelsResult) -> None:
         if not self._rows:
             return
@@ -133,8 +140,9 @@ class TableWriter:
         columns = self._columns(width, files)
         alignment = "".join("<" if title in _LEFT_ALIGNED else ">" for title in columns)
         table = Table((*columns, "KERNEL"), alignment, [list(columns.values())], width)
-        compared = (printable(row.demangled) for row in islice(self._rows, _NAMES_COMPARED))
-        short = abbreviations(compared, table.name_width, function_name) if table.name_width else {}
+        short = (
+            abbreviations(self._distinct_names(), table.name_width, function_name) if table.name_width else {}
+        )
         table.print_titles()
         heading = None
         for row in self._rows:
