@@ -27,6 +27,7 @@ _STEPS_PER_RESULT = 32
 _BYTES_PER_VALUE = 60
 BYTES_PER_ROW = 400
 BYTES_PER_RESULT = 2000
+BYTES_PER_KERNEL = 4000
 _BYTES_PER_DIRECTORY_BYTE = 8
 
 
@@ -156,6 +157,12 @@ class Budget(Meter):
         part.free_steps = min(self.limits.work, _STEPS_FOR_ANY_PART)
         part.admit(size)
         return part
+
+    @property
+    def crowding_bytes(self) -> int:
+        """The memory that large windows and large tables take together, beyond what one of them may."""
+        room = max(self.limits.zstd_window_bytes, self.limits.container_memory_bytes)
+        return max(self.window_bytes + self.held_bytes - room, 0)
 
     def admit(self, input_bytes: int) -> None:
         self.input_bytes += input_bytes

@@ -19,6 +19,7 @@ _LONG_STRINGS = (0xC6, 0xDB)
 # Decodes one item of a known array from its bytes, or gives None to have it decoded with care.
 Shortcut = Callable[[bytes], object]
 _PRINTABLE = bytes(range(0x20, 0x7F))
+_BYTES_PER_PACKED_BYTE, _BYTES_PER_ESCAPED_BYTE = 5, 20
 # Python may take four bytes for each character, and orjson reserves eight more to print it.
 _BYTES_PER_LONG_STRING_BYTE = 12
 
@@ -26,11 +27,12 @@ _BYTES_PER_LONG_STRING_BYTE = 12
 def count_decoded(data: bytes, meter: Meter) -> None:
     """Counts MessagePack that was decoded in one call.
 
-    Each byte is weighed as `text_bytes` would. One that is not printable may be text that has to be escaped,
-    or the tag of a value.
+    A fifth of the bytes may be tags and numbers, which are not printable. Any more are taken for text that
+    has to be escaped.
     """
     unprintable = len(data.translate(None, _PRINTABLE))
-    meter.count_text(4 * len(data) + 20 * unprintable)
+    escaped = max(unprintable - len(data) // 5, 0)
+    meter.count_text(_BYTES_PER_PACKED_BYTE * len(data) + _BYTES_PER_ESCAPED_BYTE * escaped)
 
 
 class Decoder:

@@ -169,6 +169,7 @@ class Descent:
             holder=position.holder if is_entry else None,
             stored_share=region.stored_share,
             stored_with=region.stored_with,
+            crowding_bytes=self.budget.crowding_bytes,
             is_repeat=position.is_repeat,
         )
 

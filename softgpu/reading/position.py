@@ -26,6 +26,8 @@ class Found(NamedTuple):
     stored_share: float = 1.0
     stored_with: str | None = None
     is_repeat: bool = False
+    # What the containers around it take out of the memory for reading it. It is 0 but for hostile input.
+    crowding_bytes: int = 0
 
     @property
     def place(self) -> ImagePlace:

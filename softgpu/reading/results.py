@@ -7,7 +7,15 @@ from collections.abc import Callable
 from typing import Generic, Literal, NamedTuple, TypeVar
 
 from softgpu.core.errors import Error, LimitExceeded, Location
-from softgpu.core.limits import BYTES_PER_RESULT, BYTES_PER_ROW, Limits, Meter, inner_name_bytes, text_bytes
+from softgpu.core.limits import (
+    BYTES_PER_KERNEL,
+    BYTES_PER_RESULT,
+    BYTES_PER_ROW,
+    Limits,
+    Meter,
+    inner_name_bytes,
+    text_bytes,
+)
 from softgpu.model.found import Fact, PlainFile, Problem, ReadImage, Skipped
 from softgpu.model.image import Image
 from softgpu.reading.images import read_image
@@ -33,6 +41,7 @@ def read_and_summarize(
     request: Request, summarize: Callable[[Image], Summary], limits: Limits, found: Found
 ) -> ImageResult[Summary]:
     meter = Meter(limits, found.region.size if found.region else 0)
+    meter.held_bytes = found.crowding_bytes
     image = read_image(found, request, meter)
     if image.kind == "code_object" and image.status != "rejected":
         try:
@@ -55,7 +64,7 @@ def _count_records(image: Image, meter: Meter) -> None:
         return
     location_bytes = inner_name_bytes(image.location)
     meter.count_results(len(kernels) + len(image.errors), location_bytes)
-    meter.hold(len(kernels) * BYTES_PER_RESULT + len(image.errors) * (BYTES_PER_RESULT + location_bytes))
+    meter.hold(len(kernels) * BYTES_PER_KERNEL + len(image.errors) * (BYTES_PER_RESULT + location_bytes))
     meter.count_bytes(len(symbols) * location_bytes)
 
     printf_formats = image.metadata.get("amdhsa.printf") if image.metadata else None

@@ -107,7 +107,7 @@ def sections_and_symbols(scale):
 @hoard
 def kernels_with_words_of_their_own(scale):
     """As many as an object may have, each with a descriptor that is decoded anew, among other symbols."""
-    return [floods.bare_kernels(199_000 // scale, other_symbols=500_000 // scale)]
+    return [floods.bare_kernels(199_000 // scale, other_symbols=250_000 // scale)]
 
 
 @hoard

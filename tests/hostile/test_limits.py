@@ -7,6 +7,7 @@ import pytest
 import softgpu
 from softgpu.core import limits
 from tests import build
+from tests import build_packages as pack
 from tests.hostile import floods
 from tests.support import ROOT, fixture, run
 
@@ -79,6 +80,19 @@ def test_an_image_that_passes_its_limit_costs_only_itself(save):
         result = run(path, f"--limit={limit}")
         assert [image["status"] for image in result.json["images"]] == ["ok", "error", "ok"]
         assert result.codes == ["LimitExceeded"]
+
+
+def test_large_tables_around_a_large_window_leave_an_image_less_room():
+    def statuses(**limits):
+        tight = softgpu.Limits(image_memory_bytes=50_000, **limits)
+        window = {build.zstd.CompressionParameter.window_log: 20}
+        compressor = build.zstd.ZstdCompressor(options=window)
+        inner = compressor.compress(pack.tar({"a": KERNEL, "pad": bytes(2 << 20)})) + compressor.flush()
+        wheel = build.zip_file({"a.tar.zst": inner} | {str(n): b"" for n in range(1000)})
+        return [image.status for image in softgpu.read(wheel, limits=tight)]
+
+    assert statuses() == ["ok"]
+    assert statuses(zstd_window_bytes=1 << 20, container_memory_bytes=1 << 20) == ["error"]
 
 
 def test_the_manual_lists_every_limit_with_its_default():
