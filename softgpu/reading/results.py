@@ -3,12 +3,11 @@
 The format modules count nothing. What they made of an image is counted here, before a command prints it.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Generic, Literal, NamedTuple, TypeVar
 
 from softgpu.core.errors import Error, LimitExceeded, Location
 from softgpu.core.limits import (
-    BYTES_PER_KERNEL,
     BYTES_PER_RESULT,
     BYTES_PER_ROW,
     Limits,
@@ -17,7 +16,7 @@ from softgpu.core.limits import (
     text_bytes,
 )
 from softgpu.model.found import Fact, PlainFile, Problem, ReadImage, Skipped
-from softgpu.model.image import Image
+from softgpu.model.image import Image, Kernel
 from softgpu.reading.images import read_image
 from softgpu.reading.position import Found
 from softgpu.reading.request import Request
@@ -25,6 +24,7 @@ from softgpu.reading.request import Request
 Summary = TypeVar("Summary")
 # An image that is refused keeps this many of the errors that came before.
 _ERRORS_BEFORE_A_REFUSAL = 3
+_REGISTER_WORD_BYTES = 20
 
 
 class ImageResult(NamedTuple, Generic[Summary]):
@@ -64,7 +64,8 @@ def _count_records(image: Image, meter: Meter) -> None:
         return
     location_bytes = inner_name_bytes(image.location)
     meter.count_results(len(kernels) + len(image.errors), location_bytes)
-    meter.hold(len(kernels) * BYTES_PER_KERNEL + len(image.errors) * (BYTES_PER_RESULT + location_bytes))
+    meter.hold((len(kernels) + _distinct_descriptors(kernels)) * BYTES_PER_RESULT)
+    meter.hold(len(image.errors) * (BYTES_PER_RESULT + location_bytes))
     meter.count_bytes(len(symbols) * location_bytes)
 
     printf_formats = image.metadata.get("amdhsa.printf") if image.metadata else None
@@ -79,6 +80,14 @@ def _count_records(image: Image, meter: Meter) -> None:
         names += (relocation.symbol, relocation.table)
     for name in filter(None, names):
         meter.count_text(text_bytes(name))
+
+
+def _distinct_descriptors(kernels: Sequence[Kernel]) -> int:
+    """From V3, descriptors that end in the same register words share the decoded fields."""
+    descriptors = [kernel.descriptor for kernel in kernels if kernel.descriptor]
+    if any(descriptor.amd_kernel_code for descriptor in descriptors):
+        return len(descriptors)
+    return len({descriptor.raw[-_REGISTER_WORD_BYTES:] for descriptor in descriptors})
 
 
 def _refused(image: Image, refusal: LimitExceeded) -> Image:
