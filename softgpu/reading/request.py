@@ -22,6 +22,8 @@ class Request(NamedTuple):
     kernels_for: frozenset[str] | None = None
     # Narrows `kernels_for` to the images at certain places.
     kernels_in: Callable[[Location], bool] | None = None
+    # Fills in `Kernel.estimated_code_size`, which takes a look at the static symbol table.
+    estimates_sizes: bool = True
     with_data: bool = False
     wanted_files: tuple[FileFilter, ...] = ()
     # Looks only for the wanted files: it enters archives, and reads no image.

@@ -18,8 +18,7 @@ from softgpu.model.image import External
 from softgpu.reading.ahead import Ahead, Task
 from softgpu.reading.descent import Descent, Surroundings, large_expansion
 from softgpu.reading.inputs import Input, Inputs
-from softgpu.reading.position import Found as Found
-from softgpu.reading.position import Position, WalkItem
+from softgpu.reading.position import Found, Position, WalkItem
 from softgpu.reading.request import Request
 
 OUTSIDE_LINK = "a symbolic link that leads out of the inputs; --follow-links reads it"
@@ -130,7 +129,7 @@ class _File:
         location = Location(self.source.name)
         try:
             region = self._open()
-            location = location._replace(offset=region.offset)
+            location = Location(self.source.name, offset=region.offset)
             position = Position(location)
             whole = Member(Step("member", None, 0), offset=0, open=lambda: region)
             if self.source.open_part:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 
 from softgpu.core.errors import Malformed
 from softgpu.core.region import Region
-from softgpu.formats.code_object.code_sizes import with_estimated_sizes
 from softgpu.formats.code_object.descriptor import (
     ADDRESS_SPACE,
     DESCRIPTOR_BYTES,
@@ -66,6 +65,7 @@ def read_kernels(
     processor: Processor | None,
     described: list[Metadata],
     report: Callable[[Malformed], None],
+    estimates_sizes: bool = True,
 ) -> tuple[Kernel, ...]:
     """The described kernels in order, then those that only a symbol names."""
     limits = elf.meter.limits
@@ -97,7 +97,11 @@ def read_kernels(
                 processor=processor_name,
             )
         )
-    return with_estimated_sizes(tuple(kernels), symbols) if symbols else tuple(kernels)
+    if symbols and estimates_sizes and not all(kernel.code_size for kernel in kernels):
+        from softgpu.formats.code_object.code_sizes import with_estimated_sizes
+
+        return with_estimated_sizes(tuple(kernels), symbols)
+    return tuple(kernels)
 
 
 def _descriptor_at(
