@@ -14,6 +14,8 @@ from os.path import commonprefix
 
 from softgpu.analysis.kernels.names import template_of
 
+# Callers pass no more than this, and cut the others at their end. Debian's rocBLAS 5.5 has 51,767 names.
+NAMES_COMPARED = 100_000
 _GAP = ".."
 _MOST_FORKS = 16
 # A word is a type with its qualifiers, a value, or one part of a qualified name or of a path.
@@ -21,9 +23,9 @@ _SEPARATORS = "<>(),:/"
 _WORD_CHARACTERS = re.compile(rf"[^{_SEPARATORS}]*")
 # The longest built-in type is `unsigned long long const volatile*`.
 _LONGEST_WORD = 36
-# A longer word is taken in pieces, such as `_MT128x64_`. Their underscores show that the word goes on.
-_PIECE_START = re.compile(r"_?[A-Za-z0-9]{0,6}\Z")
-_PIECE_END = re.compile(r"_?[A-Za-z0-9]{1,12}_?|.?", re.DOTALL)
+# An essence and any longer word are taken in pieces, such as `_MT128x64` or `Bf16`.
+_LONGEST_PIECE = 21
+_PIECE = re.compile(r"(?=\w)_?[A-Z]{0,8}[a-z0-9]{0,12}", re.ASCII)
 _NAMESPACES = re.compile(r"(?:\w{1,80}::){1,8}")
 
 
@@ -49,31 +51,37 @@ def _length_of_word(text: str) -> int:
     return word.end()
 
 
-def _word_at(name: str, position: int) -> range:
+def _piece_at(name: str, position: int) -> range:
+    for piece in _PIECE.finditer(name, max(position - _LONGEST_PIECE, 0), position + _LONGEST_PIECE):
+        if piece.start() <= position < piece.end():
+            return range(piece.start(), piece.end())
+    return range(position, min(position + 1, len(name)))
+
+
+def _word_at(name: str, position: int, essence: range) -> range:
     """At a separator, that is the word which ends there. It is empty between two separators."""
+    if position in essence:
+        return _piece_at(name, position)
     before = name[max(position - _LONGEST_WORD - 1, 0) : position]
     after = name[position : position + _LONGEST_WORD + 1]
     word = range(position - _length_of_word(before[::-1]), position + _length_of_word(after))
-    if len(word) <= _LONGEST_WORD:
-        return word[1:] if name.startswith(" ", word.start) else word
-    start = _PIECE_START.search(name, max(position - 7, 0), position)
-    end = _PIECE_END.match(name, position)
-    assert start and end
-    return range(start.start(), end.end())
+    if len(word) > _LONGEST_WORD:
+        return _piece_at(name, position)
+    return word[1:] if name.startswith(" ", word.start) else word
 
 
 def _telling_part(name: str, fork: int, essence: range) -> range:
     """What a reader needs to see of a name at one of its forks."""
-    word = _word_at(name, fork)
+    word = _word_at(name, fork, essence)
     # Of `thrust::detail::complex`, only the end says what the type is.
     if fork >= essence.stop and (namespaces := _NAMESPACES.match(name, word.start)):
-        word = _word_at(name, namespaces.end())
+        word = _word_at(name, namespaces.end(), essence)
     start, stop = word.start, max(word.stop, fork + 1)
     # The `float` of `complex<float>` would pass for the type itself.
     if name.endswith("<", 0, start):
         start -= 1
         if name.startswith(">", word.stop):
-            start, stop = _word_at(name, start).start, word.stop + 1
+            start, stop = _word_at(name, start, essence).start, word.stop + 1
     return range(start, min(stop, len(name)))
 
 
@@ -120,22 +128,25 @@ def _filled(name: str, kept: list[range], essence: range, width: int) -> list[ra
         stop = end + width - len(_spelled(name, kept))
         if stop + len(_GAP) >= len(name):
             return _merged(kept, range(end, len(name)))
-        if stop > essence.stop:
-            word = _word_at(name, stop)
-            if word.start < stop < word.stop:
-                stop = word.start
+        word = _word_at(name, stop, essence)
+        if word.start < stop < word.stop:
+            stop = word.start
         if stop <= end:
             return kept
         kept = _merged(kept, range(end, stop))
 
 
-def _head(essence: range, width: int) -> range:
+def _head(name: str, essence: range, width: int) -> range:
     """The part of the essence that every label keeps."""
-    return essence[: width // 2]
+    head = essence[: width // 2]
+    if head == essence:
+        return head
+    whole_pieces = range(head.start, _piece_at(name, head.stop).start)
+    return whole_pieces or head
 
 
 def _label(name: str, essence: range, forks: set[int], width: int, widest: int) -> str:
-    kept = [_head(essence, width)]
+    kept = [_head(name, essence, width)]
     # The last fork parts a name from those most like it.
     for fork in sorted(forks, reverse=True):
         with_fork = _merged(kept, _telling_part(name, fork, essence))
@@ -165,7 +176,7 @@ def abbreviations(
     essences = {name: essence(name) for name in sorted(set(names)) if len(name) > width}
     families: dict[str, list[str]] = {}
     for name, part in essences.items():
-        head = _head(part, width)
+        head = _head(name, part, width)
         families.setdefault(name[head.start : head.stop], []).append(name)
     forks: dict[str, set[int]] = {}
     for family in families.values():

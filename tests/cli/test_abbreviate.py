@@ -44,6 +44,14 @@ def test_a_type_is_shown_whole_or_not_at_all(width):
         assert types[name] in label or not re.search("signed|int|long|float|half|const", label)
 
 
+@pytest.mark.parametrize("width", range(20, 60, 3))
+def test_a_type_in_a_plain_name_is_not_cut_either(width):
+    kinds = ("int8", "uint8", "int16", "bf16", "f16")
+    names = {f"fused_moe_{kind}_per_token_{kind}_stage_one_with_weights_32x512": kind for kind in kinds}
+    for name, label in abbreviations(names, width, function_name).items():
+        assert set(re.findall(r"u?int\d*|b?f\d+|bf", label)) <= {names[name]}
+
+
 def test_a_label_grows_to_hold_every_difference_and_is_numbered_where_it_may_not():
     filler = ", a_trait_that_all_share" * 4
     names = [f"gemm<{a}{filler}, {b}{filler}>()" for a in TYPES for b in TYPES]

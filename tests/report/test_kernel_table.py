@@ -78,6 +78,12 @@ def test_copies_of_a_kernel_in_one_file_differ_in_their_bundle(show, save):
     assert page.column("File") == ["lib.so > bundle 0", "lib.so > bundle 1"]
 
 
+def test_the_kernels_of_a_pack_differ_in_their_entry(show):
+    page = show(min(corpus_path("hipengine").rglob("*.aks2")))
+    assert set(page.column("Kernel")) == {"attn_fwd"}
+    assert [file.rpartition(" > ")[2] for file in page.column("File")] == [f"entry {n}" for n in range(12)]
+
+
 def test_both_boxes_keep_the_kernels_with_either(show, save):
     kernels = [
         build.kernel("neither"),

@@ -13,6 +13,7 @@ function splitName({ name }) {
 
 function coverageMark(file, cell) {
   if (!cell) {
+    if (file.isRuntime) return ["blank", "", "no code, and none is needed"];
     return file.complete ? ["none", "✕", "no code"] : ["unknown", "?", "no code in the part that was read"];
   }
   const { images, bytes, bundles } = cell;

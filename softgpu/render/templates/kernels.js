@@ -1,6 +1,8 @@
 // The table of kernels. A kernel is its index in the data's columns.
 
 const KERNELS_PER_PAGE = 12;
+// If no name is longer, the files get more of the room.
+const LONGEST_SHORT_NAME = 30;
 
 // No two names have one label. That of a long name keeps the words in which it differs from the others.
 const kernelLabel = (data, name) => data.labels[name] || MISSING;
@@ -117,6 +119,7 @@ class KernelTable {
     for (const value of [...data.devices.map(loadedBy), ...targets]) {
       byId("kernel-target").append(element("option", { value }, value));
     }
+    byId("kernel-table").classList.toggle("short-names", data.labels.every((label) => label.length <= LONGEST_SHORT_NAME));
     this.pager = new Pager(byId("kernel-pager"), {
       noun: "kernel",
       size: KERNELS_PER_PAGE,

@@ -17,16 +17,19 @@ function pickGpu(text) {
   if (!document.activeElement.closest("#packages")) moveFocusTo(byId("packages-title"));
 }
 
-function showGpuChoices({ verdicts, devices }) {
+function showGpuChoices({ verdicts, devices }, gpuNames) {
+  const order = [...gpuNames.families.keys()];
+  const rank = ({ gpu }) => order.indexOf(gpu.split(":")[0]);
+  const ordered = [...verdicts].sort((a, b) => rank(a) - rank(b));
   const isAsked = ({ gpu }) => devices.some(({ id }) => id === gpu);
   const line = (title, isIn) => {
-    const buttons = verdicts.filter(isIn).map(({ gpu, verdict }) => gpuButton(gpu, gpu, toneOf(verdict)));
+    const buttons = ordered.filter(isIn).map(({ gpu, verdict }) => gpuButton(gpu, gpu, toneOf(verdict)));
     return buttons.length ? chipLine(title, buttons) : null;
   };
   const lines = [
     line("This report was made for", isAsked),
-    line("All the code serves", (result) => !isAsked(result) && toneOf(result.verdict) === "good"),
-    line("Only some of it serves", (result) => !isAsked(result) && result.verdict === "partial"),
+    line("All the code serves", ({ verdict }) => toneOf(verdict) === "good"),
+    line("Only some of it serves", ({ verdict }) => verdict === "partial"),
   ];
   byId("gpu-choices").replaceChildren(...lines.filter(Boolean));
 }
@@ -37,7 +40,7 @@ function suggestionsFor(gpuNames, text) {
   return chipLine(`No known GPU is called ${abridged(text.trim())}. ${advice}`, buttons);
 }
 
-const withFeatures = ({ id, features }) => [id, ...features.toSorted()].join(":");
+const withFeatures = ({ id, features }) => [id, ...[...features].sort()].join(":");
 
 // Only a device that the report was made for has a verdict for its own xnack and sramecc.
 function verdictFor({ verdicts }, gpu) {
@@ -124,6 +127,6 @@ function showPackages(data, gpuNames) {
     ...[...gpuNames.families.keys()].map((value) => element("option", { value })),
     ...gpuNames.products.map(({ name, ids }) => element("option", { value: name }, ids.join(" or "))),
   );
-  showGpuChoices(data);
+  showGpuChoices(data, gpuNames);
   view.addSection({ gpu: byId("gpu") }, refresh, "package-pager");
 }
