@@ -7,7 +7,7 @@ from softgpu.analysis.check.selection import Candidate
 from softgpu.analysis.check.tensile.libraries import LIBRARIES as TENSILE_LIBRARIES
 from softgpu.analysis.doctor.companions import companions_of
 from softgpu.analysis.doctor.process import Context, Process
-from softgpu.analysis.doctor.software import FoundSoftware, is_compared
+from softgpu.analysis.doctor.software import FoundSoftware, is_compared, is_linted
 from softgpu.api.check import InventoryCollector
 from softgpu.api.collectors import collect
 from softgpu.api.doctor_inputs import ChosenInput, DoctorInputs, is_inside
@@ -57,6 +57,9 @@ class Readings:
         )
         # Only the images that these devices might load are read in full.
         self._request = Request(kernels_for=processors, is_verdict=True)
+        # A verdict for a GPU with revisions needs every kernel's metadata.
+        if not any(profile.revisions for profile in profiles):
+            self._request = self._request._replace(kernels_in=is_linted)
         self.outcome = Outcome()
 
         session = self._session([*inputs.named, *inputs.parts], follows_links=bool(inputs.chosen))

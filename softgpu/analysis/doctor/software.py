@@ -191,6 +191,11 @@ class FoundSoftware:
         return self.has_environment or any(not file.path for file in (*self.hosts, *self.inventory.files))
 
 
+def is_linted(image: Location) -> bool:
+    """All but the code in ROCm's own libraries, whose 100,000 kernels would take most of the time."""
+    return not (is_registered(image) and rocm_library(file_name(image)))
+
+
 def is_compared(image: Location) -> bool:
-    """Whether the GPU's own image is compared with it. In ROCm's libraries, a lack is no fault."""
-    return is_registered(image) and rocm_library(file_name(image)) is None
+    """Whether the GPU's own image is compared with it, to find a kernel that only other GPUs have."""
+    return is_registered(image) and is_linted(image)
