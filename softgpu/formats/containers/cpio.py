@@ -11,7 +11,7 @@ from softgpu.core.limits import Budget
 from softgpu.core.stream import ByteStream
 from softgpu.formats.containers.codecs import unpacked
 from softgpu.formats.containers.container import Item, Link
-from softgpu.formats.containers.streams import member_name, members_of_file, skip_padding
+from softgpu.formats.containers.streams import member_name, members_of_file, skip_padding, symbolic_link
 from softgpu.formats.names import decode_name, keep_name
 
 _MAGICS = (b"070701", b"070702")
@@ -86,7 +86,7 @@ def archive_members(
         data = stream.take(file.size, f"the member {quoted(file.name)}")
         name = member_name(file.name)
         if stat.S_ISLNK(file.mode):
-            yield Link(Step("member", name, next(indexes)))
+            yield symbolic_link(Step("member", name, next(indexes)), data, budget)
         elif is_regular and file.inode and not file.size:
             step = Step("member", keep_name(name, budget), next(indexes))
             links_without_data.setdefault(file.inode, []).append(step)

@@ -184,7 +184,7 @@ class SavedImages:
                 if isinstance(entry, Error):
                     yield _in_layer(name, entry)
                 elif entry.data is None:
-                    yield from map(Link, steps)
+                    yield from (Link(step, entry.symbolic_target) for step in steps)
                 elif steps:
                     yield from members_of_file(steps, entry.data, self._budget)
             stream.drain()

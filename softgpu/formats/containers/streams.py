@@ -1,4 +1,4 @@
-"""What the archives that are read forward share."""
+"""What the archive formats share: members, links and padding."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -8,9 +8,11 @@ from softgpu.core.errors import Step
 from softgpu.core.limits import Budget
 from softgpu.core.region import CHUNK_BYTES, Region
 from softgpu.core.stream import ByteStream
-from softgpu.formats.containers.container import Member
+from softgpu.formats.containers.container import Link, Member
+from softgpu.formats.names import decode_name
 
 _HERE = re.compile(r"(?:\./+)*")
+_LONGEST_PATH_BYTES = 4096
 
 
 def member_name(path: str) -> str:
@@ -20,6 +22,11 @@ def member_name(path: str) -> str:
 
 def file_member(step: Step, data: Region | ByteStream) -> Member:
     return Member(step, data.offset if isinstance(data, Region) else None, lambda: data)
+
+
+def symbolic_link(step: Step, data: Region | ByteStream, budget: Budget) -> Link:
+    """For the formats that store a link's target as its data."""
+    return Link(step, decode_name(ByteStream.of(data).read(_LONGEST_PATH_BYTES), budget))
 
 
 def hard_link_member(step: Step, first: Step, open_file: Callable[[], Region], budget: Budget) -> Member:

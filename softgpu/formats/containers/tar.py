@@ -70,7 +70,7 @@ def members(stream: ByteStream, budget: Budget) -> Iterator[Item]:
         elif entry.kind == "hard_link" and hard_links.has_file(entry.link):
             hard_links.add_link(entry, Step("member", entry.name, next(indexes)))
         elif entry.is_link:
-            yield Link(Step("member", entry.name, next(indexes)))
+            yield Link(Step("member", entry.name, next(indexes)), entry.symbolic_target)
         elif entry.data is not None:
             if images is None and suggests_image(entry.name, entry.data):
                 # The manifest may come last, and any layer may delete from any other.

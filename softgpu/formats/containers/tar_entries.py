@@ -49,6 +49,10 @@ class TarEntry(NamedTuple):
     def is_link(self) -> bool:
         return self.kind in ("hard_link", "symbolic_link")
 
+    @property
+    def symbolic_target(self) -> str | None:
+        return self.link if self.kind == "symbolic_link" else None
+
 
 class _BadField(Exception):
     """Costs one member. Damage in the stream below is an `Error`, and ends the archive."""

@@ -2,7 +2,7 @@
 
 import stat
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from itertools import pairwise
@@ -10,10 +10,10 @@ from itertools import pairwise
 from softgpu.core.errors import Error, Malformed, Step, Truncated, Unsupported
 from softgpu.core.limits import Budget
 from softgpu.core.region import Region, RegionFile, unopenable
-from softgpu.core.stream import ByteStream
-from softgpu.formats.containers.container import Detail, Item, Link, Member, Remark
+from softgpu.formats.containers.container import Detail, Item, Member, Remark
 from softgpu.formats.containers.decompress import STORED, Checksum, Expansion
 from softgpu.formats.containers.image_names import OUTSIDE_IMAGE, is_part_of_image
+from softgpu.formats.containers.streams import symbolic_link
 from softgpu.model.package import Archive
 
 _ENCRYPTED = 0x1
@@ -120,12 +120,13 @@ def members(region: Region, budget: Budget) -> Iterator[Item]:
                 has_remarked = True
                 yield Remark(OUTSIDE_IMAGE)
             step = Step("member", name, index)
-            if _is_symbolic_link(info):
-                yield Link(step)
-                continue
-            opener: Callable[[], Region | ByteStream]
+            item: Item
             try:
-                opener = _expansion(archive, file, overlapping, info, budget)
+                expansion = _expansion(archive, file, overlapping, info, budget)
+                if _is_symbolic_link(info):
+                    item = symbolic_link(step, expansion(), budget)
+                else:
+                    item = Member(step, None, expansion)
             except Error as error:
-                opener = partial(unopenable, error)
-            yield Member(step, None, opener)
+                item = Member(step, None, partial(unopenable, error))
+            yield item
