@@ -153,6 +153,11 @@ class Region:
     def chunks(self, size: int = CHUNK_BYTES) -> Iterator[bytes]:
         return (self.peek(offset, size) for offset in range(0, self.size, size))
 
+    def close(self) -> None:
+        """Gives back the descriptor of a user's file, which opens again by itself when it is next read."""
+        if isinstance(self.store, NamedFile):
+            self.store.close()
+
     def in_memory(self) -> "Region":
         return Region(
             self.read(0, self.size, "the data"),

@@ -35,13 +35,21 @@ _WAITING_BATCHES_PER_JOB = 3
 _REPLY_BYTES = 256 * MIB
 
 
+def _close(found: Found) -> None:
+    """The walk has left the image's file by now, and a batch may have images from many files."""
+    if found.region:
+        found.region.close()
+
+
 def _read_batch(
     read: Callable[[Found], ImageResult[Summary]], images: list[Found]
 ) -> list[ImageResult[Summary]]:
     """Runs in a worker. The parent reads whatever is missing from the end of the reply."""
     results: list[ImageResult[Summary]] = []
     reply_bytes = 0
-    for result in map(read, images):
+    for found in images:
+        result = read(found)
+        _close(found)
         reply_bytes += result.decoded_bytes
         # The parent has the file open, and may be able to read what a worker cannot.
         if reply_bytes > _REPLY_BYTES or any(isinstance(error, Io) for error in result.errors):
@@ -194,7 +202,11 @@ class Pipeline(Generic[Summary]):
                 batch = self._waiting.popleft()
                 results = iter(batch.results)
                 for item in batch.items:
-                    yield self._finish(item, next(results, None) if isinstance(item, Found) else None)
+                    if isinstance(item, Found):
+                        yield self._finish(item, next(results, None))
+                        _close(item)
+                    else:
+                        yield self._finish(item, None)
             elif len(self._waiting) > may_wait or self._waiting_bytes() > _REPLY_BYTES:
                 self._receive(block=True)
             else:

@@ -6,7 +6,7 @@ from itertools import chain
 
 from softgpu.core.errors import Error, ExternalCode, Location, Step
 from softgpu.core.limits import Budget
-from softgpu.core.region import NamedFile, Region
+from softgpu.core.region import Region
 from softgpu.formats import registry
 from softgpu.formats.containers.container import (
     HEAD_BYTES,
@@ -98,9 +98,8 @@ class _File:
         return self._region
 
     def _close(self) -> None:
-        """The file opens again by itself when it is next read."""
-        if self._region and isinstance(self._region.store, NamedFile):
-            self._region.store.close()
+        if self._region:
+            self._region.close()
 
     def begin_early(self) -> Task | None:
         """If the file starts with a large compressed bundle, gives the expansion of that."""
