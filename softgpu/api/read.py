@@ -117,9 +117,10 @@ def inspect(
     """Gives `each` what `summarize` makes of every image, rejected ones too. Images keep their own errors."""
     session = Session(sources, target, **options)
     keep_only(session, device)
+    request = Request(parts=parts, estimates_sizes=False)
     if name:
-        return _inspect_named(session, Request(parts=parts), name, summarize, each)
-    for item in session.read(summarize, Request(parts=parts), with_rejected=True, keeps_image_errors=False):
+        return _inspect_named(session, request, name, summarize, each)
+    for item in session.read(summarize, request, with_rejected=True, keeps_image_errors=False):
         if isinstance(item, ReadImage):
             each(item.summary)
     return session.outcome

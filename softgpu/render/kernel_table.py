@@ -8,7 +8,7 @@ from softgpu.analysis.kernels.rows import KernelRow, row_bytes
 from softgpu.api.kernels import KernelsResult
 from softgpu.core.errors import Location
 from softgpu.core.spill import Spill
-from softgpu.render.abbreviate import abbreviations, file_name, function_name, shared_length
+from softgpu.render.abbreviate import NAMES_COMPARED, abbreviations, file_name, function_name, shared_length
 from softgpu.render.text import MISSING, Table, cell, printable, say, shortened, terminal_width
 
 _LEFT_ALIGNED = ("TARGET", "OCC", "FILE")
@@ -17,8 +17,6 @@ _DISPENSABLE = ("CUT",)
 _DISPENSABLE_WITH_TRACE = ("KARG", "WAVE", "CODE", "AGPR", "SGPR")
 _LIMITERS = {"none": "", "workgroup": "wg", "reserved": "res"}
 _TIME_UNITS = (("s", 10**9), ("ms", 10**6), ("us", 10**3))
-# Beyond this many, names are cut at their end.
-_NAMES_COMPARED = 50_000
 # Among this many, a kernel that is in several bundles is noticed.
 _KERNELS_COMPARED = 1_000_000
 _PIPED_FILE_WIDTH = 160
@@ -128,7 +126,7 @@ class TableWriter:
         names: set[str] = set()
         for row in self._rows:
             names.add(printable(row.demangled))
-            if len(names) == _NAMES_COMPARED:
+            if len(names) == NAMES_COMPARED:
                 break
         return names
 
