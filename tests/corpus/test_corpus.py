@@ -15,6 +15,8 @@ from tests.comparison import assert_same
 from tests.corpus.files import PACKAGES, corpus_path, wheel_path
 from tests.support import COMMAND, reference_validator, run
 
+pytestmark = pytest.mark.slow
+
 COUNTS = {
     "librocrand": (7, 560),
     "librocsparse": (777, 88_137),

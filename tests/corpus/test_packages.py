@@ -1,7 +1,6 @@
 """Real packages whose code is in packs, in plain data or inside a .deb."""
 
 import lzma
-import re
 import struct
 import subprocess
 from collections import Counter
@@ -11,10 +10,11 @@ import pytest
 import softgpu
 from tests import oracle
 from tests.comparison import assert_same
+from tests.corpus.byte_scan import AMDGPU_HEADER, compare
 from tests.corpus.files import CACHE, corpus_path, wheel_path
 from tests.support import COMMAND, run
 
-AMDGPU_HEADER = re.compile(rb"\x7fELF\x02\x01\x01\x40.{10}\xe0\0", re.DOTALL)
+pytestmark = pytest.mark.slow
 
 
 def images_of(path):
@@ -101,3 +101,27 @@ def test_a_deb_of_1_gb_is_read_in_250_mb():
     command = [*COMMAND, "ls", wheel_path("librocsparse"), "--jobs", "1"]
     limited = ["sh", "-c", 'ulimit -v 250000 && exec "$@"', "sh", *command]
     assert subprocess.run(limited, stdout=subprocess.DEVNULL, check=False).returncode == 0
+
+
+@pytest.mark.parametrize("name", ["vapoursynth", "vllm"])
+def test_a_byte_scan_finds_the_same_code_objects(name):
+    assert compare(wheel_path(name))
+
+
+def test_the_shaders_of_the_windows_runtime_count_for_nothing():
+    """The runtime has shaders for gfx1151, and none for gfx1201. The plug-in has it the other way round."""
+    result = softgpu.check(wheel_path("vapoursynth"), devices=["gfx1100", "gfx1201", "gfx1151"])
+    assert [answer.verdict for answer in result.results] == ["native", "native", "missing"]
+
+
+def test_intels_code_in_bitsandbytes_is_no_image():
+    libraries = sorted(corpus_path("bitsandbytes").rglob("libbitsandbytes_xpu*.so"))
+    assert libraries
+    assert all(b"__CLANG_OFFLOAD_BUNDLE__sycl-spir64" in path.read_bytes() for path in libraries)
+    assert list(softgpu.read(*libraries)) == []
+
+
+def test_the_integer_keys_in_rocblas_are_read():
+    (path,) = corpus_path("librocblas").rglob("TensileLibrary_gfx90a.co")
+    result = softgpu.lint(path)
+    assert (result.complete, list(result.errors)) == (True, [])

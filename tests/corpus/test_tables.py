@@ -5,6 +5,8 @@ import pytest
 from tests.comparison import assert_same_tables
 from tests.corpus.files import corpus_path
 
+pytestmark = pytest.mark.slow
+
 OBJECTS = {"librocrand": 7, "librocsparse": 777, "jax": 162, "hip-quant": 272, "aiter": 2_613, "cupy": 27}
 
 

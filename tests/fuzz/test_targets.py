@@ -5,6 +5,7 @@ import pytest
 from tests.fuzz.targets import TARGETS
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", TARGETS)
 def test_a_target_takes_its_seeds_and_their_halves(name):
     seeds = list(TARGETS[name].seeds())
