@@ -13,6 +13,7 @@ LOADING = ROOT / "tests/cases/loading"
 SOUND = FIXTURES["v6_gfx1201.hsaco"]
 
 
+@pytest.mark.slow
 def test_the_fixtures_equal_llvms_reading(tmp_path):
     # llvm-readelf lists no symbols without section headers or string table.
     paths = [*FIXTURES.values(), *LOADING.glob("*.hsaco"), *LOADING.glob("*.o")]

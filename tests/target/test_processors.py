@@ -24,6 +24,7 @@ def clang(*arguments, source=""):
 
 
 @pytest.mark.parametrize("triple", ["amdgcn", "r600"])
+@pytest.mark.slow
 def test_every_processor_of_clang_is_known(triple):
     output = clang(f"--target={triple}", "--print-supported-cpus")
     names = set(re.findall(r"^\t(\S+)$", output.stdout + output.stderr, re.MULTILINE)) - {
