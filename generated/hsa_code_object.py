@@ -192,10 +192,7 @@ class HsaCodeObject(KaitaiStruct):
             if hasattr(self, '_m_len_note_table'):
                 return self._m_len_note_table
 
-            if self.section_type == 7:
-                pass
-                self._m_len_note_table = self.len_body
-
+            self._m_len_note_table = self.len_body
             return getattr(self, '_m_len_note_table', None)
 
         @property
@@ -277,10 +274,7 @@ class HsaCodeObject(KaitaiStruct):
             if hasattr(self, '_m_len_note_table'):
                 return self._m_len_note_table
 
-            if self.segment_type == 4:
-                pass
-                self._m_len_note_table = self.len_body
-
+            self._m_len_note_table = self.len_body
             return getattr(self, '_m_len_note_table', None)
 
         @property

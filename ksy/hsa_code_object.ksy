@@ -161,7 +161,6 @@ types:
     instances:
       len_note_table:
         value: len_body
-        if: segment_type == 4
       note_table:
         pos: ofs_body.as<s8>
         size: len_note_table
@@ -214,7 +213,6 @@ types:
         -webide-parse-mode: eager
       len_note_table:
         value: len_body
-        if: section_type == 7
       note_table:
         pos: ofs_body.as<s8>
         size: len_note_table

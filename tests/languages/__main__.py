@@ -15,21 +15,22 @@ from tests.specs.reach import images_in_python
 
 BUILD = ROOT / "build/languages"
 SHOWN_LINES = 20
+CUT_FIXTURES = ["libfat.so", "plain.hipfb", "ccob3_zlib.hipfb", "ccob3_zstd.hipfb", "v6_gfx1201.hsaco"]
 
 
 class Failure(Exception):
     pass
 
 
-def run(command, folder):
+def run(command, folder, status=0):
     try:
         result = subprocess.run(list(map(str, command)), cwd=folder, capture_output=True, text=True)
     except FileNotFoundError:
         raise Failure(f"{command[0]} is not installed") from None
-    if result.returncode:
+    if result.returncode != status:
         output = result.stdout.splitlines()[-2:] + result.stderr.splitlines()[:SHOWN_LINES]
         raise Failure("\n".join([f"{command[0]} exited with {result.returncode}", *output]))
-    return result.stdout.splitlines()
+    return result
 
 
 def build(language, runtime):
@@ -51,34 +52,41 @@ def build(language, runtime):
     return recipe
 
 
-def whole_set_answers(paths):
-    images = images_in_python(paths)
-    return {path: list(expected.whole_set_lines(path, images[path])) for path in paths}
-
-
-def loader_answers(paths):
+def write_cut_files():
     (BUILD / "inputs").mkdir(parents=True, exist_ok=True)
-    inputs = {BUILD / "inputs" / path.name: data for path in paths if (data := expected.loader_input(path))}
-    for path, data in inputs.items():
-        path.write_bytes(data)
-    images = images_in_python(inputs)
-    return {path: list(expected.loader_lines(data, images[path])) for path, data in inputs.items()}
+    for name in CUT_FIXTURES:
+        data, path = FIXTURES[name].read_bytes(), BUILD / "inputs" / f"cut-{name}"
+        path.write_bytes(data[: len(data) // 2])
+        yield path
 
 
-def check(language, runtimes, whole_set, loader):
+def compare(wanted, printed, language):
+    if printed != wanted:
+        difference = difflib.unified_diff(wanted, printed, "expected", language, lineterm="", n=2)
+        raise Failure("\n".join(list(difference)[:SHOWN_LINES]))
+
+
+def check(language, runtimes, images, cut_files):
     runtime = runtimes / f"kaitai_struct_{language}_runtime"
     if not runtime.is_dir():
         raise Failure(f"there is no checkout at {runtime}")
-    recipe = build(language, runtime)
-    answers = whole_set if recipe.reads_whole_set else loader
-    wanted = expected.in_order(text for path in answers for text in (f"file\t{path}", *answers[path]))
-    printed = expected.in_order(run([*recipe.example, *answers], BUILD / language))
-    if printed != wanted:
-        difference = difflib.unified_diff(wanted, printed, "softgpu-ksy", language, lineterm="", n=2)
-        raise Failure("\n".join(list(difference)[:SHOWN_LINES]))
+    recipe, folder = build(language, runtime), BUILD / language
+    answers = {path: recipe.expect(path, images[path]) for path in images}
+
+    readable = [path for path in answers if answers[path]]
+    wanted = expected.in_order(text for path in readable for text in (f"file\t{path}", *answers[path]))
+    printed = expected.in_order(run([*recipe.example, *readable], folder).stdout.splitlines())
+    compare(wanted, printed, language)
+
+    # Each of the others must get one line that names it: neither silence nor a stack trace.
+    refused = [*(path for path in answers if not answers[path]), *cut_files]
+    complaints = run([*recipe.example, *refused], folder, status=1).stderr.splitlines()
+    compare(list(map(str, refused)), [text.partition(": ")[0] for text in complaints], language)
+
     if recipe.open_all:
-        run([*recipe.open_all, *FIXTURES.values()], BUILD / language)
-    return f"{len(answers)} files, {sum(text.startswith('kernel') for text in printed)} kernels"
+        run([*recipe.open_all, *FIXTURES.values()], folder)
+    kernels = sum(text.startswith("kernel") for text in printed)
+    return f"{len(readable)} files with {kernels} kernels, and refuses {len(refused)}"
 
 
 def main():
@@ -88,12 +96,12 @@ def main():
     options = parser.parse_args()
     if unknown := set(options.languages) - RECIPES.keys():
         parser.error(f"unknown language {min(unknown)}; choose from {', '.join(RECIPES)}")
-    paths = [*FIXTURES.values(), corpus_path("librocrand")]
-    answers = whole_set_answers(paths), loader_answers(paths)
+    libraries = [corpus_path("librocrand"), corpus_path("jax") / "jax_rocm7_plugin/_solver.so"]
+    images, cut_files = images_in_python([*FIXTURES.values(), *libraries]), list(write_cut_files())
     status = 0
     for language in options.languages or RECIPES:
         try:
-            result = check(language, options.runtimes.expanduser().resolve(), *answers)
+            result = check(language, options.runtimes.expanduser().resolve(), images, cut_files)
             print(f"{language}: agrees on {result}", flush=True)
         except Failure as failure:
             print(f"{language}: FAILED: {failure}", flush=True)

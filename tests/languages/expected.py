@@ -1,12 +1,11 @@
 """The lines that the examples must print, from the Python tool's reading of the same files."""
 
-import struct
-
-from softgpu.generated.host_binary import HostBinary
+from softgpu.generated.elf_object import ElfObject
 
 from tests.specs.reach import why_out_of_reach
 
 ADDRESS_SPACE = 2**64
+LINKED_FILE = 3
 
 
 def line(*fields):
@@ -40,67 +39,74 @@ def summary(descriptor):
     return f"{registers}LDS {descriptor['group_segment_fixed_size']}"
 
 
-def whole_set_lines(path, images):
+def whole_set_lines(path, images, expands_zstd=False):
+    """For the examples that start at `gpu_binary`. None if they must refuse the file."""
+    lines = []
     for image in images:
-        if image["kind"] != "code_object" or why_out_of_reach(path, image):
+        reason = why_out_of_reach(path, image)
+        if reason == "zstd or xz":
+            is_bundle = path.suffix != ".kpack"
+            if not (expands_zstd and is_bundle):
+                return None
+        elif reason:
             continue
-        yield line("code object", image["elf"]["machine"])
-        for kernel in kernels_of(image):
-            descriptor = kernel["descriptor"]
-            signed_entry = (descriptor["entry_address"] + 2**63) % ADDRESS_SPACE - 2**63
-            user_sgprs = descriptor["compute_pgm_rsrc2"]["user_sgpr_count"]
-            keys = 0 if descriptor["amd_kernel_code"] else len(kernel["metadata"] or {})
-            yield line("kernel", kernel["name"], signed_entry, summary(descriptor), user_sgprs, keys)
+        if image["kind"] == "code_object":
+            lines += [line("code object", image["elf"]["machine"]), *map(whole_set_kernel, kernels_of(image))]
+    return lines or None
 
 
-def loader_input(path):
-    """What a loader is handed: a code object that `hsa_code_object` covers, or a fat binary. Else None."""
-    data = path.read_bytes()
-    if data.startswith((b"__CLANG_OFFLOAD_BUNDLE__", b"CCOB")):
-        return data
-    if not data.startswith(b"\x7fELF\2\1"):
+def whole_set_kernel(kernel):
+    descriptor = kernel["descriptor"]
+    signed_entry = (descriptor["entry_address"] + 2**63) % ADDRESS_SPACE - 2**63
+    user_sgprs = descriptor["compute_pgm_rsrc2"]["user_sgpr_count"]
+    keys = 0 if descriptor["amd_kernel_code"] else len(kernel["metadata"] or {})
+    return line("kernel", kernel["name"], signed_entry, summary(descriptor), user_sgprs, keys)
+
+
+def loader_finds(path, image):
+    """A loader is given a code object, bundles, or an ELF file with `.hip_fatbin`."""
+    steps = image["location"]["path"]
+    with path.open("rb") as file:
+        magic = file.read(4)
+    if magic == b"\x7fELF":
+        return not steps or steps[0]["name"] == ".hip_fatbin"
+    return magic in (b"__CL", b"CCOB")
+
+
+def loader_takes(path, image):
+    """It takes a linked code object of V3 or later that has section headers."""
+    if any(kernel["descriptor"]["amd_kernel_code"] for kernel in kernels_of(image)):
+        return False
+    if image["location"]["path"]:
+        return True
+    elf = ElfObject.from_bytes(path.read_bytes())
+    return elf.header.file_type == LINKED_FILE and any(row.name == ".dynsym" for row in elf.sections)
+
+
+def loader_lines(path, images):
+    """For the examples in Go and Rust. None if they must refuse the file."""
+    images = [image for image in images if loader_finds(path, image)]
+    objects = [image for image in images if image["kind"] == "code_object"]
+    if not objects or not all(loader_takes(path, image) for image in objects):
         return None
-    host = HostBinary.from_bytes(data)
-    if host.elf.header.machine == 224:
-        return data if host.elf.num_sections else None
-    section = next((row for row in host.elf.sections if row.name == ".hip_fatbin"), None)
-    return section and section.body
-
-
-def compressed_headers(data):
-    """By the offset of their magic. The layout is that of ClangOffloadBundler.rst."""
-    start = data.find(b"CCOB")
-    while start >= 0:
-        version, method = struct.unpack_from("<HH", data, start + 4)
-        (size,) = struct.unpack_from({1: "<I", 2: "<4xI", 3: "<8xQ"}[version], data, start + 8)
-        yield line("compressed", version, method, size)
-        start = data.find(b"CCOB", start + 4)
-
-
-def loader_lines(data, images):
-    headers, last_bundle = compressed_headers(data), None
+    lines = []
     for image in images:
-        steps = image["location"]["path"]
-        if steps and image["location"]["offset"] is None:
-            if steps[0] != last_bundle:
-                yield next(headers)
-            last_bundle = steps[0]
-            continue
-        if steps:
-            yield line("entry", image["entry_id"], image["size"])
-        if image["kind"] != "code_object":
-            continue
-        yield line("code object", image["elf"]["machine"])
-        yield from (line("note", note["owner"], note["type"], note["size"]) for note in image["notes"])
-        for kernel in kernels_of(image):
-            descriptor = kernel["descriptor"]
-            if descriptor["amd_kernel_code"]:
-                continue
-            yield line(
-                "kernel",
-                kernel["name"],
-                descriptor["kernel_code_entry_byte_offset"],
-                descriptor["group_segment_fixed_size"],
-                descriptor["vgprs_allocated"] or 0,
-                descriptor["compute_pgm_rsrc2"]["user_sgpr_count"],
-            )
+        if image["entry_id"]:
+            lines.append(line("entry", image["entry_id"], image["size"]))
+        if image["kind"] == "code_object":
+            lines.append(line("code object", image["elf"]["machine"]))
+            lines += [line("note", note["owner"], note["type"], note["size"]) for note in image["notes"]]
+            lines += map(loader_kernel, kernels_of(image))
+    return lines
+
+
+def loader_kernel(kernel):
+    descriptor = kernel["descriptor"]
+    return line(
+        "kernel",
+        kernel["name"],
+        hex(descriptor["entry_address"]),
+        descriptor["group_segment_fixed_size"],
+        descriptor["vgprs_allocated"] or 0,
+        descriptor["compute_pgm_rsrc2"]["user_sgpr_count"],
+    )
