@@ -187,8 +187,8 @@ class GpuBinary(KaitaiStruct):
 
         @property
         def is_packed(self):
-            """The row stands for a whole group in zstd or xz, which Kaitai Struct
-            cannot expand.
+            """The row stands for a whole group in zstd or xz that was not expanded.
+            Kaitai Struct expands only zlib by itself.
             """
             if hasattr(self, '_m_is_packed'):
                 return self._m_is_packed

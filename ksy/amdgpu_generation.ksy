@@ -3,7 +3,7 @@ meta:
   title: Generation of an AMDGPU processor
   application: ROCm
   license: MIT
-  ks-version: '0.11'
+  ks-version: '0.9'
 doc: |
   Reads nothing. Maps the processor in an ELF header to the parameter of
   `amdgpu_kernel_descriptor`. Processors are numbered in the order in which

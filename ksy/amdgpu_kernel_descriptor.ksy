@@ -5,7 +5,7 @@ meta:
   tags:
     - executable
   license: MIT
-  ks-version: '0.11'
+  ks-version: '0.9'
   endian: le
   bit-endian: le
 doc: |

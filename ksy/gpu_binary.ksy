@@ -278,8 +278,8 @@ types:
           or (container == file_kinds::bundles
           and not _root.parts[part_index].bundles[group_index].has_table)
         doc: |
-          The row stands for a whole group in zstd or xz, which Kaitai Struct
-          cannot expand.
+          The row stands for a whole group in zstd or xz that was not expanded.
+          Kaitai Struct expands only zlib by itself.
       num_entries:
         value: >-
           is_packed ? 0

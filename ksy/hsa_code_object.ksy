@@ -8,7 +8,7 @@ meta:
   tags:
     - executable
   license: MIT
-  ks-version: '0.11'
+  ks-version: '0.9'
   imports:
     - amdgpu_generation
     - amdgpu_kernel_descriptor

@@ -8,7 +8,7 @@ meta:
   tags:
     - archive
   license: MIT
-  ks-version: '0.11'
+  ks-version: '0.9'
   endian: le
 doc: |
   Clang joins the outputs of one translation unit for several targets into an

@@ -10,9 +10,12 @@
 
 static const uint64_t MAX_EXPANDED_BYTES = 1 << 30;
 
-static void list_code_object(amdgpu_code_object_t* object) {
-    std::cout << "code object\t" << object->flags()->machine() << "\n";
-    for (auto kernel : *object->kernels()) {
+// A record keeps all that was read through it. So each code object gets a record of its own, which is then freed.
+static void list_code_object(kaitai::kstream* stream) {
+    stream->seek(0);
+    amdgpu_code_object_t object(stream);
+    std::cout << "code object\t" << object.flags()->machine() << "\n";
+    for (auto kernel : *object.kernels()) {
         auto rsrc2 = kernel->is_legacy() ? kernel->legacy_header()->compute_pgm_rsrc2()
                                          : kernel->descriptor()->compute_pgm_rsrc2();
         std::cout << "kernel\t" << kernel->name() << "\t" << kernel->entry_address() << "\t"
@@ -56,7 +59,7 @@ static int list(gpu_binary_t* file) {
         } else if (image->is_packed()) {
             throw std::runtime_error(image->label());
         } else if (image->has_code_object()) {
-            list_code_object(image->code_object());
+            list_code_object(image->image()->_io());
             count++;
         }
     }

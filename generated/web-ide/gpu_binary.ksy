@@ -5,7 +5,7 @@ meta:
   license: MIT
   ks-version: '0.11'
 doc: |
-  Every spec of softgpu-ksy in one file, for the Kaitai Web IDE. Upload this
+  The specs of softgpu-ksy in one file, for the Kaitai Web IDE. Upload this
   file, then a binary, and open `images`.
 '-webide-representation': '{kind}'
 instances:
@@ -282,8 +282,8 @@ types:
           (container == file_kinds::bundles and not
           _parent.as<gpu_binary>.parts[part_index].bundles[group_index].has_table)
         doc: |
-          The row stands for a whole group in zstd or xz, which Kaitai Struct
-          cannot expand.
+          The row stands for a whole group in zstd or xz that was not expanded.
+          Kaitai Struct expands only zlib by itself.
       num_entries:
         value: >-
           is_packed ? 0 : container == file_kinds::bundles ?
@@ -320,7 +320,8 @@ types:
           (_parent.as<gpu_binary>.unfiltered_images[index].is_packed and
           _parent.as<gpu_binary>.unfiltered_images[index].container !=
           file_kinds::aks2 and not (_io.as<ide_stream>.has_zstd == true) ? ", or
-          paste zstd.js into the console (docs/web-ide.md)" : "")
+          paste zstd.js into the console (docs/guides/look-at-the-bytes.md)" :
+          "")
       kernels:
         value: more.kernels
         '-webide-parse-mode': lazy

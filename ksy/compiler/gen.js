@@ -1,4 +1,5 @@
 // Usage: node gen.js TARGET FOLDER [--debug]. Compiles every spec in ksy/ and makes FOLDER hold the result.
+// TARGET is a language, or web-ide for the one-file spec and the paste that teaches the IDE zstd.
 // --debug gives the build that the Web IDE runs: it records positions and reads only on `_read()`.
 import fs from "node:fs";
 import path from "node:path";
@@ -16,7 +17,10 @@ const withPackageLine = (source) => source.replace("\n", "\n\npackage gpuspecs\n
 const withImportGuard = (source, name) =>
   source.replace(/^local class = require/m, (line) => `package.loaded["${path.parse(name).name}"] = true\n${line}`);
 
-const importFixes = { go: withPackageLine, lua: withImportGuard, python: withRelativeImports };
+// A pointer to the result of a switch starts undefined, so the destructor crashes after a failed read.
+const withNullPointers = (source, name) => (name.endsWith(".h") ? source.replace(/(\* m_\w+);$/gm, "$1 = nullptr;") : source);
+
+const outputFixes = { cpp_stl: withNullPointers, go: withPackageLine, lua: withImportGuard, python: withRelativeImports };
 
 // The Nim generator emits no check for any `valid`, and crashes on `valid: expr`.
 const withoutChecks = (spec) => JSON.parse(JSON.stringify(spec, (key, value) => (key === "valid" ? undefined : value)));
@@ -42,7 +46,7 @@ async function compileAll(target, debug) {
   const files = await compiler.compile(target, everySpec, { importYaml }, debug);
   for (const name of Object.keys(files)) {
     if (/every_?spec/i.test(name)) delete files[name];
-    else if (target in importFixes) files[name] = importFixes[target](files[name], name);
+    else if (target in outputFixes) files[name] = outputFixes[target](files[name], name);
   }
   return files;
 }

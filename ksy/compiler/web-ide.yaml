@@ -2,7 +2,7 @@
 # into that spec's. Only JavaScript runs this.
 gpu_binary:
   doc: |
-    Every spec of softgpu-ksy in one file, for the Kaitai Web IDE. Upload this
+    The specs of softgpu-ksy in one file, for the Kaitai Web IDE. Upload this
     file, then a binary, and open `images`.
   instances:
     # one_file.js has moved the list of gpu_binary.ksy to `unfiltered_images`.
@@ -48,7 +48,7 @@ gpu_binary:
             + (_root.unfiltered_images[index].is_packed
             and _root.unfiltered_images[index].container != file_kinds::aks2
             and not (_io.as<ide_stream>.has_zstd == true)
-            ? ", or paste zstd.js into the console (docs/web-ide.md)" : "")
+            ? ", or paste zstd.js into the console (docs/guides/look-at-the-bytes.md)" : "")
         kernels:
           value: more.kernels
           -webide-parse-mode: lazy

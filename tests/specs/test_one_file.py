@@ -71,7 +71,7 @@ def test_with_the_routine_zstd_gives_what_the_tool_finds(reports):
 
 def test_without_the_routine_a_row_says_what_to_do(reports):
     assert labels(reports["ccob3_zstd.hipfb"]["without_routine"]) == [
-        f"bundle 0: {HINT}, or paste zstd.js into the console (docs/web-ide.md)"
+        f"bundle 0: {HINT}, or paste zstd.js into the console (docs/guides/look-at-the-bytes.md)"
     ]
 
 

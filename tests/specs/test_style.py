@@ -73,7 +73,9 @@ def as_list(value):
 def test_meta_is_complete(spec_id):
     spec = load_spec(spec_id)
     meta = spec["meta"]
-    assert (meta["id"], meta["license"], meta["ks-version"]) == (spec_id, "MIT", "0.11")
+    assert (meta["id"], meta["license"]) == (spec_id, "MIT")
+    # The gallery asks for the lowest version that compiles a spec.
+    assert meta["ks-version"] == ("0.9" if spec_id in GALLERY_SPECS.keys() - {"ccob_header"} else "0.11")
     assert meta["title"] and spec["doc"]
     assert "doc-ref" in spec or spec_id in OUR_OWN_SPECS
     assert not {"ks-debug", "ks-opaque-types"} & meta.keys()

@@ -111,8 +111,7 @@ def _registers(
     return _Registers(
         vgprs_allocated=allocation.vgprs_allocated,
         sgprs_allocated=allocation.sgprs_allocated,
-        # With a copy of its own, the first word stands for all five: `inspect` knows a repeat by it.
-        rsrc1=Fields(rsrc1.fields),
+        rsrc1=rsrc1.fields,
         rsrc2=rsrc2.fields,
         rsrc3=rsrc3.fields,
         properties=properties.fields,
@@ -124,7 +123,7 @@ def _registers(
 class DescriptorReader:
     """Reads the descriptors of one code object."""
 
-    def __init__(self, generation: int, _meter: object = None) -> None:
+    def __init__(self, generation: int) -> None:
         self.generation = generation
         # One record parses every descriptor in turn. With no root given, it would be its own, and only the
         # cycle collector could free it.
