@@ -3,7 +3,6 @@
 
 import kaitaistruct
 from kaitaistruct import KaitaiStruct, KaitaiStream, BytesIO
-from . import amdgpu_kernel_descriptor
 
 
 if getattr(kaitaistruct, 'API_VERSION', (0, 9)) < (0, 11):
@@ -25,6 +24,7 @@ class AmdKernelCode(KaitaiStruct):
         self._read()
 
     def _read(self):
+        from . import amdgpu_kernel_descriptor
         self.version_major = self._io.read_u4le()
         self.version_minor = self._io.read_u4le()
         self.machine_kind = self._io.read_u2le()

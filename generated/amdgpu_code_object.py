@@ -3,16 +3,7 @@
 
 import kaitaistruct
 from kaitaistruct import KaitaiStruct, KaitaiStream, BytesIO
-from . import checked_range
-from . import amdgpu_notes
-from . import amdgpu_kernel_descriptor
-from . import amd_kernel_code
-from . import elf_object
-from . import search_probe
-from . import search_step
-from . import amdgpu_generation
 from enum import IntEnum
-from . import msgpack_value
 
 
 if getattr(kaitaistruct, 'API_VERSION', (0, 9)) < (0, 11):
@@ -143,6 +134,7 @@ class AmdgpuCodeObject(KaitaiStruct):
         self._read()
 
     def _read(self):
+        from . import elf_object
         self.elf = elf_object.ElfObject(self._io)
         _ = self.elf
         if not _.header.machine == 224:
@@ -252,6 +244,7 @@ class AmdgpuCodeObject(KaitaiStruct):
             self._read()
 
         def _read(self):
+            from . import checked_range, elf_object, search_probe
             self.section_steps = []
             i = 0
             while True:
@@ -382,6 +375,7 @@ class AmdgpuCodeObject(KaitaiStruct):
             if hasattr(self, '_m_generation_search'):
                 return self._m_generation_search
 
+            from . import amdgpu_generation
             self._m_generation_search = amdgpu_generation.AmdgpuGeneration(self.machine, self._io)
             return getattr(self, '_m_generation_search', None)
 
@@ -540,6 +534,7 @@ class AmdgpuCodeObject(KaitaiStruct):
             if hasattr(self, '_m_descriptor'):
                 return self._m_descriptor
 
+            from . import amdgpu_kernel_descriptor
             if (not (self.is_legacy)):
                 pass
                 _pos = self._io.pos()
@@ -559,6 +554,7 @@ class AmdgpuCodeObject(KaitaiStruct):
             if hasattr(self, '_m_entry_address'):
                 return self._m_entry_address
 
+            from . import elf_object
             self._m_entry_address = (self.symbol.value + self.legacy_header.kernel_code_entry_byte_offset if self.is_legacy else (self.entry_search.entry_address if  ((self._root.elf.num_sections != 0) and (self._root.elf.header.kind == elf_object.ElfObject.FileTypes.rel) and (self.entry_search.is_found))  else self.symbol.value + self.descriptor.kernel_code_entry_byte_offset))
             return getattr(self, '_m_entry_address', None)
 
@@ -567,6 +563,7 @@ class AmdgpuCodeObject(KaitaiStruct):
             if hasattr(self, '_m_entry_search'):
                 return self._m_entry_search
 
+            from . import elf_object
             if  (((not (self.is_legacy))) and (self._root.elf.num_sections != 0) and (self._root.elf.header.kind == elf_object.ElfObject.FileTypes.rel)) :
                 pass
                 self._m_entry_search = AmdgpuCodeObject.AmdgpuEntrySearch(self.place.section_index, self.symbol.value + 16, self._io, self, self._root)
@@ -592,6 +589,7 @@ class AmdgpuCodeObject(KaitaiStruct):
             if hasattr(self, '_m_function_steps'):
                 return self._m_function_steps
 
+            from . import search_probe
             self._m_function_steps = []
             i = 0
             while True:
@@ -616,6 +614,7 @@ class AmdgpuCodeObject(KaitaiStruct):
             if hasattr(self, '_m_is_legacy'):
                 return self._m_is_legacy
 
+            from . import elf_object
             self._m_is_legacy = self.symbol.kind == elf_object.ElfObject.SymbolTypes.amdgpu_hsa_kernel
             return getattr(self, '_m_is_legacy', None)
 
@@ -624,6 +623,7 @@ class AmdgpuCodeObject(KaitaiStruct):
             if hasattr(self, '_m_legacy_header'):
                 return self._m_legacy_header
 
+            from . import amd_kernel_code
             if self.is_legacy:
                 pass
                 _pos = self._io.pos()
@@ -720,6 +720,7 @@ class AmdgpuCodeObject(KaitaiStruct):
             self._read()
 
         def _read(self):
+            from . import search_step
             self.symbols = []
             for i in range(self.last_index + 1):
                 self.symbols.append(AmdgpuCodeObject.AmdgpuSymbolTest(i, self._io, self, self._root))
@@ -774,6 +775,7 @@ class AmdgpuCodeObject(KaitaiStruct):
             self._read()
 
         def _read(self):
+            from . import msgpack_value, search_probe
             if self.has_keys:
                 pass
                 self.key_steps = []
@@ -828,6 +830,7 @@ class AmdgpuCodeObject(KaitaiStruct):
             if hasattr(self, '_m_has_keys'):
                 return self._m_has_keys
 
+            from . import amdgpu_notes, msgpack_value
             self._m_has_keys =  ((self.note.kind == amdgpu_notes.AmdgpuNotes.NoteTypes.amdgpu_metadata) and (self.map.kind == msgpack_value.MsgpackValue.Kinds.map) and (self.map.count != 0)) 
             return getattr(self, '_m_has_keys', None)
 
@@ -855,6 +858,7 @@ class AmdgpuCodeObject(KaitaiStruct):
             if hasattr(self, '_m_map'):
                 return self._m_map
 
+            from . import amdgpu_notes
             if self.note.kind == amdgpu_notes.AmdgpuNotes.NoteTypes.amdgpu_metadata:
                 pass
                 self._m_map = self.note.body
@@ -903,6 +907,7 @@ class AmdgpuCodeObject(KaitaiStruct):
             if hasattr(self, '_m_body'):
                 return self._m_body
 
+            from . import amdgpu_notes
             _pos = self._io.pos()
             self._io.seek(self.body_range.start)
             self._raw__m_body = self._io.read_bytes(self.body_range.size)
@@ -916,6 +921,7 @@ class AmdgpuCodeObject(KaitaiStruct):
             if hasattr(self, '_m_body_range'):
                 return self._m_body_range
 
+            from . import checked_range
             self._m_body_range = checked_range.CheckedRange((self._root.elf.sections[self.index].ofs_body if self.is_section else self._root.elf.segments[self.index].ofs_body), (self._root.elf.sections[self.index].len_body if self.is_section else self._root.elf.segments[self.index].len_body), 1, self._root.elf.len_file, self._io)
             return getattr(self, '_m_body_range', None)
 
@@ -944,6 +950,7 @@ class AmdgpuCodeObject(KaitaiStruct):
             self._read()
 
         def _read(self):
+            from . import elf_object, search_step
             self.steps = []
             for i in range(self.last_index + 1):
                 self.steps.append(search_step.SearchStep(self.last_index - i, (self._root.elf.sections[self.last_index - i].kind == elf_object.ElfObject.SectionTypes.note if self._root.elf.num_sections != 0 else self._root.elf.segments[self.last_index - i].kind == elf_object.ElfObject.SegmentTypes.note), (0 if i == 0 else self.steps[i - 1].num_matches), (0 if i == 0 else self.steps[i - 1].match_index), self._io))
@@ -985,6 +992,7 @@ class AmdgpuCodeObject(KaitaiStruct):
             self._read()
 
         def _read(self):
+            from . import checked_range, elf_object
             if self._root.elf.num_sections != 0:
                 pass
                 self.check = self._io.read_bytes(0)
@@ -1076,6 +1084,7 @@ class AmdgpuCodeObject(KaitaiStruct):
             if hasattr(self, '_m_is_kernel'):
                 return self._m_is_kernel
 
+            from . import elf_object
             self._m_is_kernel =  ((self.symbol.section_index != 0) and ( ((self.symbol.section_index < 65280) or (self.symbol.section_index == 65535)) ) and ( ((self.symbol.kind == elf_object.ElfObject.SymbolTypes.amdgpu_hsa_kernel) or ( ((len(self.symbol.name) > 3) and (self.symbol.name[len(self.symbol.name) - 3:len(self.symbol.name)] == u".kd")) )) )) 
             return getattr(self, '_m_is_kernel', None)
 

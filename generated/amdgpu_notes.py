@@ -3,7 +3,6 @@
 
 import kaitaistruct
 from kaitaistruct import KaitaiStruct, KaitaiStream, BytesIO
-from . import msgpack_value
 from enum import IntEnum
 
 
@@ -58,6 +57,7 @@ class AmdgpuNotes(KaitaiStruct):
             self._read()
 
         def _read(self):
+            from . import msgpack_value
             self.header = AmdgpuNotes.NoteHeader(self._io, self, self._root)
             _ = self.header
             if not  ((_.len_owner <= self._io.size() - self._io.pos()) and (_.len_owner_padding <= (self._io.size() - self._io.pos()) - _.len_owner) and (_.len_body <= ((self._io.size() - self._io.pos()) - _.len_owner) - _.len_owner_padding)) :

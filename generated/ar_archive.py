@@ -3,9 +3,6 @@
 
 import kaitaistruct
 from kaitaistruct import KaitaiStruct, KaitaiStream, BytesIO
-from . import checked_range
-from . import gpu_binary
-from . import search_probe
 
 
 if getattr(kaitaistruct, 'API_VERSION', (0, 9)) < (0, 11):
@@ -98,6 +95,7 @@ class ArArchive(KaitaiStruct):
             self._read()
 
         def _read(self):
+            from . import checked_range, gpu_binary
             self._raw_header = self._io.read_bytes(60)
             _io__raw_header = KaitaiStream(BytesIO(self._raw_header))
             self.header = ArArchive.ArMemberHeader(_io__raw_header, self, self._root)
@@ -273,6 +271,7 @@ class ArArchive(KaitaiStruct):
             if hasattr(self, '_m_name_range'):
                 return self._m_name_range
 
+            from . import checked_range
             if self.has_long_name:
                 pass
                 self._m_name_range = checked_range.CheckedRange(int(self.name_offset.digits), 1, 1, self._root.members[self.name_table_range.offset].len_body, self._io)
@@ -284,6 +283,7 @@ class ArArchive(KaitaiStruct):
             if hasattr(self, '_m_name_table_range'):
                 return self._m_name_table_range
 
+            from . import checked_range
             if self.has_long_name:
                 pass
                 self._m_name_table_range = checked_range.CheckedRange(self._root.name_table_steps[-1].index, 1, 1, (len(self._root.members) if self._root.name_table_steps[-1].is_match else 0), self._io)
@@ -365,6 +365,7 @@ class ArArchive(KaitaiStruct):
         if hasattr(self, '_m_name_table_steps'):
             return self._m_name_table_steps
 
+        from . import search_probe
         if len(self.members) != 0:
             pass
             self._m_name_table_steps = []

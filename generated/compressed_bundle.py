@@ -3,8 +3,6 @@
 
 import kaitaistruct
 from kaitaistruct import KaitaiStruct, KaitaiStream, BytesIO
-from . import zstd_frame_header
-from . import offload_bundle
 from enum import IntEnum
 import zlib
 
@@ -116,6 +114,7 @@ class CompressedBundle(KaitaiStruct):
         if hasattr(self, '_m_bundle'):
             return self._m_bundle
 
+        from . import offload_bundle
         if self.header.method == CompressedBundle.Methods.zlib:
             pass
             _pos = self._io.pos()
@@ -153,6 +152,7 @@ class CompressedBundle(KaitaiStruct):
         if hasattr(self, '_m_zstd_header'):
             return self._m_zstd_header
 
+        from . import zstd_frame_header
         if self.header.method == CompressedBundle.Methods.zstd:
             pass
             _pos = self._io.pos()

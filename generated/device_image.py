@@ -3,7 +3,6 @@
 
 import kaitaistruct
 from kaitaistruct import KaitaiStruct, KaitaiStream, BytesIO
-from . import amdgpu_code_object
 from enum import IntEnum
 
 
@@ -29,6 +28,7 @@ class DeviceImage(KaitaiStruct):
         self._read()
 
     def _read(self):
+        from . import amdgpu_code_object
         if self.kind == DeviceImage.ImageKinds.code_object:
             pass
             self.code_object = amdgpu_code_object.AmdgpuCodeObject(self._io)

@@ -3,7 +3,6 @@
 
 import kaitaistruct
 from kaitaistruct import KaitaiStruct, KaitaiStream, BytesIO
-from . import checked_range
 from enum import IntEnum
 
 
@@ -538,6 +537,7 @@ class ElfObject(KaitaiStruct):
             if hasattr(self, '_m_symbols_range'):
                 return self._m_symbols_range
 
+            from . import checked_range
             self._m_symbols_range = checked_range.CheckedRange(0, self.num_symbols, self._root.len_symbol, self.symbols_search.len_rest, self._io)
             return getattr(self, '_m_symbols_range', None)
 
@@ -669,6 +669,7 @@ class ElfObject(KaitaiStruct):
                 self._read_be()
 
         def _read_le(self):
+            from . import checked_range
             self.header = ElfObject.ElfGnuHashHeader(self._io, self, self._root)
             self.bloom_range = checked_range.CheckedRange(self._io.pos(), self.header.num_bloom_words, self._root.len_word, self._root.len_file, self._io)
             self.bloom_filter = self._io.read_bytes(self.bloom_range.size)
@@ -698,6 +699,7 @@ class ElfObject(KaitaiStruct):
 
 
         def _read_be(self):
+            from . import checked_range
             self.header = ElfObject.ElfGnuHashHeader(self._io, self, self._root)
             self.bloom_range = checked_range.CheckedRange(self._io.pos(), self.header.num_bloom_words, self._root.len_word, self._root.len_file, self._io)
             self.bloom_filter = self._io.read_bytes(self.bloom_range.size)
@@ -944,6 +946,7 @@ class ElfObject(KaitaiStruct):
             self._read()
 
         def _read(self):
+            from . import checked_range
             self.index_range = checked_range.CheckedRange(self.index, 1, 1, self._root.num_sections, self._io)
             self.strings_range = checked_range.CheckedRange(self._root.sections[self.index].ofs_body, self._root.sections[self.index].len_body, 1, self._root.len_file, self._io)
 
@@ -1411,6 +1414,7 @@ class ElfObject(KaitaiStruct):
             if hasattr(self, '_m_body_range'):
                 return self._m_body_range
 
+            from . import checked_range
             if self.has_body:
                 pass
                 if self._is_le:
@@ -1767,6 +1771,7 @@ class ElfObject(KaitaiStruct):
             if hasattr(self, '_m_body_range'):
                 return self._m_body_range
 
+            from . import checked_range
             if self.len_body != 0:
                 pass
                 if self._is_le:
@@ -2393,6 +2398,7 @@ class ElfObject(KaitaiStruct):
         if hasattr(self, '_m_first_section_range'):
             return self._m_first_section_range
 
+        from . import checked_range
         if self.header.ofs_sections != 0:
             pass
             self._m_first_section_range = checked_range.CheckedRange(self.header.ofs_sections, 1, (64 if self.is_64 else 40), self.len_file, self._io)
@@ -2491,6 +2497,7 @@ class ElfObject(KaitaiStruct):
         if hasattr(self, '_m_sections_range'):
             return self._m_sections_range
 
+        from . import checked_range
         if self.header.ofs_sections != 0:
             pass
             self._m_sections_range = checked_range.CheckedRange(self.header.ofs_sections, (self.first_section.len_body if self.header.num_sections == 0 else self.header.num_sections), self.first_section_range.len_item, self.len_file, self._io)
@@ -2516,6 +2523,7 @@ class ElfObject(KaitaiStruct):
         if hasattr(self, '_m_segments_range'):
             return self._m_segments_range
 
+        from . import checked_range
         if self.header.ofs_segments != 0:
             pass
             self._m_segments_range = checked_range.CheckedRange(self.header.ofs_segments, (self.first_section.info if  ((self.header.num_segments == 65535) and (self.num_sections != 0))  else self.header.num_segments), (56 if self.is_64 else 32), self.len_file, self._io)

@@ -3,14 +3,6 @@
 
 import kaitaistruct
 from kaitaistruct import KaitaiStruct, KaitaiStream, BytesIO
-from . import device_image
-from . import kpack_archive
-from . import aks2_pack
-from . import offload_binary
-from . import hip_fat_binary
-from . import host_binary
-from . import amdgpu_code_object
-from . import ar_archive
 from enum import IntEnum
 
 
@@ -154,6 +146,7 @@ class GpuBinary(KaitaiStruct):
             if hasattr(self, '_m_has_code_object'):
                 return self._m_has_code_object
 
+            from . import device_image
             self._m_has_code_object =  ((self.has_image) and (self.image.kind == device_image.DeviceImage.ImageKinds.code_object)) 
             return getattr(self, '_m_has_code_object', None)
 
@@ -423,6 +416,7 @@ class GpuBinary(KaitaiStruct):
             if hasattr(self, '_m_kind'):
                 return self._m_kind
 
+            from . import host_binary
             self._m_kind = (self._root.kind if (not (self.is_section)) else (GpuBinary.FileKinds.host if (not (self.section.has_body)) else (GpuBinary.FileKinds.bundles if self.section.kind == host_binary.HostBinary.HostSectionKinds.fat_binary else (GpuBinary.FileKinds.offload_binaries if self.section.kind == host_binary.HostBinary.HostSectionKinds.offload_binaries else (GpuBinary.FileKinds.other if self.section.kind == host_binary.HostBinary.HostSectionKinds.bundle_entry else GpuBinary.FileKinds.host)))))
             return getattr(self, '_m_kind', None)
 
@@ -439,6 +433,7 @@ class GpuBinary(KaitaiStruct):
             if hasattr(self, '_m_num_groups'):
                 return self._m_num_groups
 
+            from . import device_image
             self._m_num_groups = (len(self.bundles) if self.kind == GpuBinary.FileKinds.bundles else (len(self.binaries) if self.kind == GpuBinary.FileKinds.offload_binaries else (0 if  ((self.kind == GpuBinary.FileKinds.host) or ( ((self.is_image) and (self.image.kind == device_image.DeviceImage.ImageKinds.other)) ))  else 1)))
             return getattr(self, '_m_num_groups', None)
 
@@ -458,6 +453,7 @@ class GpuBinary(KaitaiStruct):
             if hasattr(self, '_m_whole_file'):
                 return self._m_whole_file
 
+            from . import device_image
             if  ((self.is_image) and ((not (self.is_section)))) :
                 pass
                 _pos = self._io.pos()
@@ -503,6 +499,7 @@ class GpuBinary(KaitaiStruct):
         if hasattr(self, '_m_content'):
             return self._m_content
 
+        from . import aks2_pack, amdgpu_code_object, ar_archive, hip_fat_binary, host_binary, kpack_archive, offload_binary
         if self.kind != GpuBinary.FileKinds.other:
             pass
             _pos = self._io.pos()

@@ -3,10 +3,6 @@
 
 import kaitaistruct
 from kaitaistruct import KaitaiStruct, KaitaiStream, BytesIO
-from . import offload_bundle_header
-from . import compressed_bundle
-from . import offload_bundle
-from . import ccob_header
 
 
 if getattr(kaitaistruct, 'API_VERSION', (0, 9)) < (0, 11):
@@ -51,6 +47,7 @@ class HipFatBinary(KaitaiStruct):
             self._read()
 
         def _read(self):
+            from . import compressed_bundle, offload_bundle
             if (not (self.extent.is_compressed)):
                 pass
                 self._raw_plain = self._io.read_bytes(self.extent.len_bundle)
@@ -109,6 +106,7 @@ class HipFatBinary(KaitaiStruct):
             if hasattr(self, '_m_is_zstd'):
                 return self._m_is_zstd
 
+            from . import compressed_bundle
             self._m_is_zstd =  ((self.extent.is_compressed) and (self.compressed.header.method == compressed_bundle.CompressedBundle.Methods.zstd)) 
             return getattr(self, '_m_is_zstd', None)
 
@@ -135,6 +133,7 @@ class HipFatBinary(KaitaiStruct):
             self._read()
 
         def _read(self):
+            from . import ccob_header, offload_bundle_header
             if self.is_compressed:
                 pass
                 self.compressed_header = ccob_header.CcobHeader(self._io)

@@ -3,15 +3,6 @@
 
 import kaitaistruct
 from kaitaistruct import KaitaiStruct, KaitaiStream, BytesIO
-from . import checked_range
-from . import hip_fat_wrapper
-from . import device_image
-from . import elf_object
-from . import pe_coff
-from . import offload_binary
-from . import search_step
-from . import hip_fat_binary
-from . import msgpack_value
 from enum import IntEnum
 
 
@@ -45,6 +36,7 @@ class HostBinary(KaitaiStruct):
         self._read()
 
     def _read(self):
+        from . import elf_object, pe_coff
         if self.is_elf:
             pass
             self.elf = elf_object.ElfObject(self._io)
@@ -130,6 +122,7 @@ class HostBinary(KaitaiStruct):
             if hasattr(self, '_m_body'):
                 return self._m_body
 
+            from . import device_image, hip_fat_binary, msgpack_value, offload_binary
             if  ((self.has_body) and (self.kind != HostBinary.HostSectionKinds.other)) :
                 pass
                 io = self._root._io
@@ -173,6 +166,7 @@ class HostBinary(KaitaiStruct):
             if hasattr(self, '_m_body_range'):
                 return self._m_body_range
 
+            from . import checked_range
             if self.has_body:
                 pass
                 self._m_body_range = checked_range.CheckedRange((self._root.elf.sections[self.index].ofs_body if self._root.is_elf else self._root.coff.sections[self.index].ofs_body), (self._root.elf.sections[self.index].len_body if self._root.is_elf else self._root.coff.sections[self.index].len_body), 1, self._root._io.size(), self._io)
@@ -216,6 +210,7 @@ class HostBinary(KaitaiStruct):
             self._read()
 
         def _read(self):
+            from . import search_step
             self.sections = []
             for i in range(self.last_index + 1):
                 self.sections.append(HostBinary.HostSection(i, self._io, self, self._root))
@@ -262,6 +257,7 @@ class HostBinary(KaitaiStruct):
             self._read()
 
         def _read(self):
+            from . import hip_fat_wrapper
             self.wrappers = []
             for i in range(self._io.size() // 24):
                 self.wrappers.append(hip_fat_wrapper.HipFatWrapper(self._io))

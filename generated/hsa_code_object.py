@@ -3,8 +3,6 @@
 
 import kaitaistruct
 from kaitaistruct import KaitaiStruct, KaitaiStream, BytesIO
-from . import amdgpu_kernel_descriptor
-from . import amdgpu_generation
 
 
 if getattr(kaitaistruct, 'API_VERSION', (0, 9)) < (0, 11):
@@ -332,6 +330,7 @@ class HsaCodeObject(KaitaiStruct):
             if hasattr(self, '_m_descriptor'):
                 return self._m_descriptor
 
+            from . import amdgpu_kernel_descriptor
             if self.has_descriptor:
                 pass
                 _pos = self._io.pos()
@@ -411,6 +410,7 @@ class HsaCodeObject(KaitaiStruct):
         if hasattr(self, '_m_processor'):
             return self._m_processor
 
+        from . import amdgpu_generation
         self._m_processor = amdgpu_generation.AmdgpuGeneration(self.machine, self._io)
         return getattr(self, '_m_processor', None)
 

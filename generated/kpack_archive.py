@@ -3,11 +3,6 @@
 
 import kaitaistruct
 from kaitaistruct import KaitaiStruct, KaitaiStream, BytesIO
-from . import checked_range
-from . import device_image
-from . import zstd_frame_header
-from . import search_probe
-from . import msgpack_value
 
 
 if getattr(kaitaistruct, 'API_VERSION', (0, 9)) < (0, 11):
@@ -92,6 +87,7 @@ class KpackArchive(KaitaiStruct):
             self._read()
 
         def _read(self):
+            from . import msgpack_value
             self.offset = KpackArchive.KpackLookup(self._root.blob_list.value.items[self.ordinal], u"offset", msgpack_value.MsgpackValue.Kinds.integer, self._io, self, self._root)
             self.size = KpackArchive.KpackLookup(self._root.blob_list.value.items[self.ordinal], u"size", msgpack_value.MsgpackValue.Kinds.integer, self._io, self, self._root)
 
@@ -116,6 +112,7 @@ class KpackArchive(KaitaiStruct):
             if hasattr(self, '_m_body'):
                 return self._m_body
 
+            from . import device_image
             _pos = self._io.pos()
             self._io.seek(self.body_range.start)
             self._raw__m_body = self._io.read_bytes(self.body_range.size)
@@ -129,6 +126,7 @@ class KpackArchive(KaitaiStruct):
             if hasattr(self, '_m_body_range'):
                 return self._m_body_range
 
+            from . import checked_range
             self._m_body_range = checked_range.CheckedRange(self.offset.value.integer, self.size.value.integer, 1, self._io.size(), self._io)
             return getattr(self, '_m_body_range', None)
 
@@ -180,6 +178,7 @@ class KpackArchive(KaitaiStruct):
             if hasattr(self, '_m_zstd_header'):
                 return self._m_zstd_header
 
+            from . import zstd_frame_header
             _pos = self._io.pos()
             self._io.seek(0)
             self._m_zstd_header = zstd_frame_header.ZstdFrameHeader(self._io)
@@ -282,6 +281,7 @@ class KpackArchive(KaitaiStruct):
             self._read()
 
         def _read(self):
+            from . import search_probe
             if self.has_keys:
                 pass
                 self.steps = []
@@ -314,6 +314,7 @@ class KpackArchive(KaitaiStruct):
             if hasattr(self, '_m_has_keys'):
                 return self._m_has_keys
 
+            from . import msgpack_value
             self._m_has_keys =  ((self.source.kind == msgpack_value.MsgpackValue.Kinds.map) and (self.source.count != 0)) 
             return getattr(self, '_m_has_keys', None)
 
@@ -331,6 +332,7 @@ class KpackArchive(KaitaiStruct):
         if hasattr(self, '_m_blob_list'):
             return self._m_blob_list
 
+        from . import msgpack_value
         if self.scheme.value.text == u"none":
             pass
             self._m_blob_list = KpackArchive.KpackLookup(self.table, u"blobs", msgpack_value.MsgpackValue.Kinds.array, self._io, self, self._root)
@@ -372,6 +374,7 @@ class KpackArchive(KaitaiStruct):
         if hasattr(self, '_m_frame_list_range'):
             return self._m_frame_list_range
 
+        from . import checked_range
         if self.is_zstd:
             pass
             self._m_frame_list_range = checked_range.CheckedRange(self.zstd_offset.value.integer, self.zstd_size.value.integer, 1, self._io.size(), self._io)
@@ -408,6 +411,7 @@ class KpackArchive(KaitaiStruct):
         if hasattr(self, '_m_scheme'):
             return self._m_scheme
 
+        from . import msgpack_value
         self._m_scheme = KpackArchive.KpackLookup(self.table, u"compression_scheme", msgpack_value.MsgpackValue.Kinds.text, self._io, self, self._root)
         return getattr(self, '_m_scheme', None)
 
@@ -416,6 +420,7 @@ class KpackArchive(KaitaiStruct):
         if hasattr(self, '_m_table'):
             return self._m_table
 
+        from . import msgpack_value
         _pos = self._io.pos()
         self._io.seek(self.header.ofs_table)
         self._m_table = msgpack_value.MsgpackValue(self._io)
@@ -427,6 +432,7 @@ class KpackArchive(KaitaiStruct):
         if hasattr(self, '_m_zstd_offset'):
             return self._m_zstd_offset
 
+        from . import msgpack_value
         if self.is_zstd:
             pass
             self._m_zstd_offset = KpackArchive.KpackLookup(self.table, u"zstd_offset", msgpack_value.MsgpackValue.Kinds.integer, self._io, self, self._root)
@@ -438,6 +444,7 @@ class KpackArchive(KaitaiStruct):
         if hasattr(self, '_m_zstd_size'):
             return self._m_zstd_size
 
+        from . import msgpack_value
         if self.is_zstd:
             pass
             self._m_zstd_size = KpackArchive.KpackLookup(self.table, u"zstd_size", msgpack_value.MsgpackValue.Kinds.integer, self._io, self, self._root)

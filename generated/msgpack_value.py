@@ -3,7 +3,6 @@
 
 import kaitaistruct
 from kaitaistruct import KaitaiStruct, KaitaiStream, BytesIO
-from . import search_probe
 from enum import IntEnum
 
 
@@ -328,6 +327,7 @@ class MsgpackValue(KaitaiStruct):
         if hasattr(self, '_m_name_steps'):
             return self._m_name_steps
 
+        from . import search_probe
         if  ((self.kind == MsgpackValue.Kinds.map) and (self.count != 0)) :
             pass
             self._m_name_steps = []

@@ -3,9 +3,6 @@
 
 import kaitaistruct
 from kaitaistruct import KaitaiStruct, KaitaiStream, BytesIO
-from . import checked_range
-from . import device_image
-from . import search_probe
 
 
 if getattr(kaitaistruct, 'API_VERSION', (0, 9)) < (0, 11):
@@ -101,6 +98,7 @@ class OffloadBinary(KaitaiStruct):
             if hasattr(self, '_m_entries_range'):
                 return self._m_entries_range
 
+            from . import checked_range
             self._m_entries_range = checked_range.CheckedRange(self.header.ofs_entries, self.header.num_entries, 40, self.header.total_size, self._io)
             return getattr(self, '_m_entries_range', None)
 
@@ -182,6 +180,7 @@ class OffloadBinary(KaitaiStruct):
             if hasattr(self, '_m_arch_steps'):
                 return self._m_arch_steps
 
+            from . import search_probe
             if self.num_strings != 0:
                 pass
                 self._m_arch_steps = []
@@ -200,6 +199,7 @@ class OffloadBinary(KaitaiStruct):
             if hasattr(self, '_m_image'):
                 return self._m_image
 
+            from . import device_image
             if self.len_image != 0:
                 pass
                 _pos = self._io.pos()
@@ -216,6 +216,7 @@ class OffloadBinary(KaitaiStruct):
             if hasattr(self, '_m_image_range'):
                 return self._m_image_range
 
+            from . import checked_range
             if self.len_image != 0:
                 pass
                 self._m_image_range = checked_range.CheckedRange(self.ofs_image, self.len_image, 1, self._parent.header.total_size, self._io)
@@ -250,6 +251,7 @@ class OffloadBinary(KaitaiStruct):
             if hasattr(self, '_m_strings_range'):
                 return self._m_strings_range
 
+            from . import checked_range
             self._m_strings_range = checked_range.CheckedRange(self.ofs_strings, self.num_strings, (16 if self._parent.header.version == 1 else 24), self._parent.header.total_size, self._io)
             return getattr(self, '_m_strings_range', None)
 
@@ -355,6 +357,7 @@ class OffloadBinary(KaitaiStruct):
             if hasattr(self, '_m_key_range'):
                 return self._m_key_range
 
+            from . import checked_range
             self._m_key_range = checked_range.CheckedRange(self.ofs_key, 1, 1, self._parent._parent.header.total_size, self._io)
             return getattr(self, '_m_key_range', None)
 
@@ -399,6 +402,7 @@ class OffloadBinary(KaitaiStruct):
             if hasattr(self, '_m_value_range'):
                 return self._m_value_range
 
+            from . import checked_range
             self._m_value_range = checked_range.CheckedRange(self.ofs_value, (1 if self.version == 1 else self.len_value), 1, self._parent._parent.header.total_size, self._io)
             return getattr(self, '_m_value_range', None)
 

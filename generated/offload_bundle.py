@@ -3,8 +3,6 @@
 
 import kaitaistruct
 from kaitaistruct import KaitaiStruct, KaitaiStream, BytesIO
-from . import checked_range
-from . import device_image
 
 
 if getattr(kaitaistruct, 'API_VERSION', (0, 9)) < (0, 11):
@@ -73,6 +71,7 @@ class OffloadBundle(KaitaiStruct):
             if hasattr(self, '_m_body'):
                 return self._m_body
 
+            from . import device_image
             if self.header.len_body != 0:
                 pass
                 _pos = self._io.pos()
@@ -89,6 +88,7 @@ class OffloadBundle(KaitaiStruct):
             if hasattr(self, '_m_body_range'):
                 return self._m_body_range
 
+            from . import checked_range
             if self.header.len_body != 0:
                 pass
                 self._m_body_range = checked_range.CheckedRange(self.header.ofs_body, self.header.len_body, 1, self._io.size(), self._io)

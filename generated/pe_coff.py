@@ -3,7 +3,6 @@
 
 import kaitaistruct
 from kaitaistruct import KaitaiStruct, KaitaiStream, BytesIO
-from . import checked_range
 
 
 if getattr(kaitaistruct, 'API_VERSION', (0, 9)) < (0, 11):
@@ -248,6 +247,7 @@ class PeCoff(KaitaiStruct):
             if hasattr(self, '_m_body_range'):
                 return self._m_body_range
 
+            from . import checked_range
             if self.has_body:
                 pass
                 self._m_body_range = checked_range.CheckedRange(self.ofs_body, self.len_body, 1, self._io.size(), self._io)
@@ -320,6 +320,7 @@ class PeCoff(KaitaiStruct):
             if hasattr(self, '_m_name_range'):
                 return self._m_name_range
 
+            from . import checked_range
             if self.has_long_name:
                 pass
                 self._m_name_range = checked_range.CheckedRange((self.name_digits[-1].number if  ((KaitaiStream.byte_array_index(self.short_name, 1) == 47) and (len(self.short_name) > 2))  else int((self.short_name).decode(u"UTF-8")[1:len(self.short_name)])), 1, 1, self._root.strings._io.size(), self._io)
@@ -491,6 +492,7 @@ class PeCoff(KaitaiStruct):
         if hasattr(self, '_m_pe_range'):
             return self._m_pe_range
 
+        from . import checked_range
         if self.is_image:
             pass
             self._m_pe_range = checked_range.CheckedRange(self.dos.ofs_pe_header, 1, 24, self._io.size(), self._io)
@@ -516,6 +518,7 @@ class PeCoff(KaitaiStruct):
         if hasattr(self, '_m_sections_range'):
             return self._m_sections_range
 
+        from . import checked_range
         self._m_sections_range = checked_range.CheckedRange((56 if self.is_bigobj else (self.pe_range.offset + 24 if self.is_image else 20) + self.coff.len_optional_header), (self.bigobj.num_sections if self.is_bigobj else self.coff.num_sections), 40, self._io.size(), self._io)
         return getattr(self, '_m_sections_range', None)
 
@@ -558,6 +561,7 @@ class PeCoff(KaitaiStruct):
         if hasattr(self, '_m_symbols_range'):
             return self._m_symbols_range
 
+        from . import checked_range
         if self.has_strings:
             pass
             self._m_symbols_range = checked_range.CheckedRange((self.bigobj.ofs_symbols if self.is_bigobj else self.coff.ofs_symbols), (self.bigobj.num_symbols if self.is_bigobj else self.coff.num_symbols), (20 if self.is_bigobj else 18), (self._io.size() - 4), self._io)

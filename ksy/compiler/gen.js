@@ -6,9 +6,20 @@ import path from "node:path";
 import { compiler, loadSpec, specIds, warnings } from "./compiler.js";
 import { oneFileSpec, zstdPaste } from "./one_file.js";
 
-// The compiler writes `import other_spec`, which does not resolve inside a package.
-const withRelativeImports = (source) =>
-  source.replace(/^import (\w+)$/gm, (line, id) => (specIds.includes(id) ? `from . import ${id}` : line));
+// The compiler writes `import other_spec` at the top, which does not resolve inside a package. The import moves into each
+// method that uses it, so that the tool, which calls few of those methods, does not load every parser when it starts.
+function withLocalImports(source) {
+  const imported = specIds.filter((id) => source.includes(`\nimport ${id}\n`));
+  // The signature, any docstring, and the lines by which an instance returns the value that it has kept.
+  const methodHead = /^( +)def .*:\n(?: +"""[^]*?"""\n)?(?: +if hasattr.*\n.*\n\n)?/;
+  const addImports = (method) => {
+    const used = imported.filter((id) => new RegExp(`\\b${id}\\.[A-Z]`).test(method));
+    if (used.length === 0) return method;
+    return method.replace(methodHead, (head, indent) => `${head}${indent}    from . import ${used.join(", ")}\n`);
+  };
+  const withoutImports = imported.reduce((text, id) => text.replace(`\nimport ${id}\n`, "\n"), source);
+  return withoutImports.split(/^(?= +def )/m).map(addImports).join("");
+}
 
 // The compiler takes a package name only on its own command line.
 const withPackageLine = (source) => source.replace("\n", "\n\npackage gpuspecs\n");
@@ -20,7 +31,7 @@ const withImportGuard = (source, name) =>
 // A pointer to the result of a switch starts undefined, so the destructor crashes after a failed read.
 const withNullPointers = (source, name) => (name.endsWith(".h") ? source.replace(/(\* m_\w+);$/gm, "$1 = nullptr;") : source);
 
-const outputFixes = { cpp_stl: withNullPointers, go: withPackageLine, lua: withImportGuard, python: withRelativeImports };
+const outputFixes = { cpp_stl: withNullPointers, go: withPackageLine, lua: withImportGuard, python: withLocalImports };
 
 // The Nim generator emits no check for any `valid`, and crashes on `valid: expr`.
 const withoutChecks = (spec) => JSON.parse(JSON.stringify(spec, (key, value) => (key === "valid" ? undefined : value)));

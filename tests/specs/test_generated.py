@@ -32,17 +32,17 @@ def test_python_module_imports(spec_id):
     assert hasattr(importlib.import_module(f"softgpu.generated.{spec_id}"), class_name(spec_id))
 
 
-@pytest.mark.parametrize("spec_id", ["ar_archive", "gpu_binary"])
-def test_the_import_cycle_may_be_entered_from_either_side(spec_id):
-    subprocess.run([sys.executable, "-c", f"import softgpu.generated.{spec_id}"], check=True)
-
-
-def test_code_object_parser_loads_no_container_parser():
-    program = "import sys, softgpu.generated.amdgpu_code_object; print(*sys.modules)"
+def test_importing_a_parser_loads_no_other():
+    program = "import sys, softgpu.generated.gpu_binary; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
-    assert "softgpu.generated.elf_object" in loaded
-    containers = ("ar_archive", "host_binary", "kpack_archive", "offload_binary", "offload_bundle", "pe_coff")
-    assert not {f"softgpu.generated.{name}" for name in containers} & set(loaded)
+    parsers = [name for name in loaded if name.startswith("softgpu.generated.")]
+    assert parsers == ["softgpu.generated.gpu_binary"]
+
+
+def test_every_method_imports_the_parsers_that_it_uses():
+    command = [sys.executable, "-m", "ruff", "check", "--isolated", "--select", "F821", ROOT / "generated"]
+    result = subprocess.run(command, capture_output=True, text=True)
+    assert result.returncode == 0, result.stdout
 
 
 @pytest.mark.slow
