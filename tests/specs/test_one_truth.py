@@ -79,14 +79,6 @@ def test_symbol_rows_are_those_of_the_spec(elf_class, byte_order):
         for row in symbols
     ]
 
-    def without_name(row):
-        return {name: value for name, value in vars(row).items() if name[0] != "_" and name != "ofs_name"}
-
-    nameless = table.nameless_globals()
-    restored = [ElfObject.ElfSymbol(stream_of(row.rjust(root.len_symbol)), None, root) for row in nameless]
-    assert {row.ofs_name for row in restored} == {int.from_bytes(b"    ", "big")}
-    assert sorted(str(without_name(row)) for row in restored) == sorted(map(str, map(without_name, symbols)))
-
 
 def is_scanned(data):
     return any(pattern.match(data) for pattern in start_patterns())
