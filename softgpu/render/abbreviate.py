@@ -24,8 +24,8 @@ _WORD_CHARACTERS = re.compile(rf"[^{_SEPARATORS}]*")
 # The longest built-in type is `unsigned long long const volatile*`.
 _LONGEST_WORD = 36
 # An essence and any longer word are taken in pieces, such as `_MT128x64` or `Bf16`.
-_LONGEST_PIECE = 21
-_PIECE = re.compile(r"(?=\w)_?[A-Z]{0,8}[a-z0-9]{0,12}", re.ASCII)
+_LONGEST_PIECE = 24
+_PIECE = re.compile(r"(?=\w)_?[0-9]{0,3}[A-Z]{0,8}[a-z0-9]{0,12}", re.ASCII)
 _NAMESPACES = re.compile(r"(?:\w{1,80}::){1,8}")
 
 
