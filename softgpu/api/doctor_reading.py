@@ -2,12 +2,14 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 from softgpu.analysis.check.selection import Candidate
 from softgpu.analysis.check.tensile.libraries import LIBRARIES as TENSILE_LIBRARIES
 from softgpu.analysis.doctor.companions import companions_of
+from softgpu.analysis.doctor.linting import is_compared, is_linted
 from softgpu.analysis.doctor.process import Context, Process
-from softgpu.analysis.doctor.software import FoundSoftware, is_compared, is_linted
+from softgpu.analysis.doctor.software import FoundSoftware
 from softgpu.api.check import InventoryCollector
 from softgpu.api.collectors import collect
 from softgpu.api.doctor_inputs import ChosenInput, DoctorInputs, is_inside
@@ -45,35 +47,38 @@ class _SoftwareCollector(InventoryCollector):
         self.software.add(item)
 
 
+def _request(devices: Sequence[Target], named: frozenset[str]) -> Request:
+    """Only the images that these devices might load are read in full."""
+    profiles = [device.profile for device in devices if device.profile]
+    processors = frozenset(name for profile in profiles for name in (profile.name, profile.generic) if name)
+    # The verdict for a GPU with revisions needs the metadata of every kernel.
+    has_revisions = any(profile.revisions for profile in profiles)
+    kernels_in = None if has_revisions else partial(is_linted, named)
+    return Request(kernels_for=processors, kernels_in=kernels_in, is_verdict=True)
+
+
 class Readings:
     """Reads the inputs at once. Errors and notices are kept back, since what is not loaded has no say."""
 
     def __init__(self, inputs: DoctorInputs, devices: Sequence[Target], options: ReadingOptions) -> None:
         self._inputs = inputs
         self._options: ReadingOptions = options | {"on_error": None, "on_notice": None}
-        profiles = [device.profile for device in devices if device.profile]
-        processors = frozenset(
-            name for profile in profiles for name in (profile.name, profile.generic) if name
-        )
-        # Only the images that these devices might load are read in full.
-        self._request = Request(kernels_for=processors, is_verdict=True)
-        # A verdict for a GPU with revisions needs every kernel's metadata.
-        if not any(profile.revisions for profile in profiles):
-            self._request = self._request._replace(kernels_in=is_linted)
         self.outcome = Outcome()
 
         session = self._session([*inputs.named, *inputs.parts], follows_links=bool(inputs.chosen))
         self._paths = session.paths
         self._collector = _SoftwareCollector(session, devices, inputs)
         self.software = self._collector.software
+        self._request = _request(devices, self.software.named)
         for rocm in inputs.installations:
             self.software.add_installation(rocm)
         self._read(session)
 
     def _session(self, sources: Sequence[Source], follows_links: bool) -> Session:
-        session = Session(
-            sources, **(self._options | {"follow_links": True} if follows_links else self._options)
-        )
+        options = self._options.copy()
+        if follows_links:
+            options["follow_links"] = True
+        session = Session(sources, **options)
         session.explains_no_images = False
         return session
 
@@ -91,7 +96,7 @@ class Readings:
         software.followed.update(libraries)
         others = [*companions_of(process), *self._redirect(variables)]
         paths = [library.file for library in libraries]
-        for path in others:
+        for path in dict.fromkeys(others):
             if not is_inside(path, [*self._paths, *paths]):
                 paths.append(path)
         if paths:

@@ -10,8 +10,7 @@ from softgpu.core.limits import Budget
 from softgpu.core.region import Region
 from softgpu.formats.containers.container import DeferredDetail, Detail, Item, Remark, search
 from softgpu.model.host import Host, RocmFunctions
-from softgpu.model.rocm import COMPILE_FUNCTION as COMPILE_FUNCTION
-from softgpu.model.rocm import library_name, rocm_library
+from softgpu.model.rocm import COMPILE_FUNCTION, library_name, rocm_library
 
 _MAPPING_FILE = re.compile(b"TensileLiteLibrary_lazy_")
 

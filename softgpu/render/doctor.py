@@ -1,5 +1,6 @@
 """The result of `doctor`, in plain words: what is wrong, and last, what to type. It fits one screen."""
 
+import os
 import re
 import sys
 from collections.abc import Iterator, Sequence
@@ -17,7 +18,7 @@ from softgpu.model.tree_path import file_name
 from softgpu.render.text import say
 
 _CULPRITS_SHOWN, _PROBLEMS_SHOWN, _STEPS_SHOWN, _NAMES_SHOWN = 4, 6, 8, 8
-_LONGEST_LINE = 600
+_LONGEST_LINE, _PARTS_SHOWN = 600, 3
 # What comes before a file's path in its package: an environment's folder, or an archive.
 _BEFORE_THE_PACKAGE = re.compile(r".*(?:[/\\](?:site|dist)-packages[/\\]| > )")
 
@@ -30,6 +31,12 @@ def _short(location: Location) -> str:
     return _BEFORE_THE_PACKAGE.sub("", str(location), count=1)
 
 
+def _last_parts(location: Location) -> str:
+    """Enough of a path to tell it from its neighbours, as in rocblas/5/library."""
+    parts = str(location).split(os.sep)
+    return str(location) if len(parts) <= _PARTS_SHOWN + 1 else os.sep.join(["...", *parts[-_PARTS_SHOWN:]])
+
+
 def _gpu_name(diagnosis: Diagnosis) -> str:
     gpu = diagnosis.gpu
     return f"{gpu.name} ({gpu.target})" if gpu.name else str(gpu.target)
@@ -38,7 +45,7 @@ def _gpu_name(diagnosis: Diagnosis) -> str:
 def _served(diagnosis: Diagnosis) -> list[str]:
     """The packages that have the GPU's code. Files outside any package stand under their input's name."""
     packages = (each for each in diagnosis.result.packages if each.is_served and not each.gaps)
-    return [f"{each.name} {each.version}" if each.version else each.name for each in packages]
+    return [str(each.package or _last_parts(each.location)) for each in packages]
 
 
 def _all_of(diagnosis: Diagnosis) -> str:

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from softgpu.analysis.check.inventory import Inventory
 from softgpu.analysis.check.tensile.libraries import library_of_folder
 from softgpu.analysis.doctor.device_wheels import DeviceExtra, device_extras
-from softgpu.analysis.lint.contents import is_registered
 from softgpu.analysis.lint.findings import Finding
 from softgpu.core.errors import Io, LimitExceeded, Location
 from softgpu.model.environment import RocmInstallation
@@ -51,7 +50,7 @@ class FoundSoftware:
 
     def __init__(self, inventory: Inventory, named: Iterable[str], environment: Iterable[str]) -> None:
         self.inventory = inventory
-        self._named = frozenset(named)
+        self.named = frozenset(named)
         self._environment = {self.parts_of(Location(path)) for path in environment}
         self.hosts: dict[Location, Host] = {}
         self.functions: dict[Location, RocmFunctions] = {}
@@ -163,7 +162,7 @@ class FoundSoftware:
         return self.library_of(location) is not None or self.is_installed_rocm(location)
 
     def is_named(self, location: Location) -> bool:
-        return not location.path and location.file in self._named
+        return not location.path and location.file in self.named
 
     @property
     def has_environment(self) -> bool:
@@ -189,13 +188,3 @@ class FoundSoftware:
     def _has_unpacked_code(self) -> bool:
         """Someone who names a folder of nothing but archives asks about those archives."""
         return self.has_environment or any(not file.path for file in (*self.hosts, *self.inventory.files))
-
-
-def is_linted(image: Location) -> bool:
-    """All but the code in ROCm's own libraries, whose 100,000 kernels would take most of the time."""
-    return not (is_registered(image) and rocm_library(file_name(image)))
-
-
-def is_compared(image: Location) -> bool:
-    """Whether the GPU's own image is compared with it, to find a kernel that only other GPUs have."""
-    return is_registered(image) and is_linted(image)
