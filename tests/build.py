@@ -141,7 +141,7 @@ def symbol(name_offset, kind, section, value, size):
 
 
 def code_object(
-    *kernels, notes=None, entry_shift=0, descriptor_size=64, table=DYNSYM, fields=None, **options
+    *kernels, notes=None, entry_shift=0, descriptor_size=64, table=DYNSYM, fields=None, labels=0, **options
 ):
     """An object that HIP loads, with each kernel's descriptor and function. `fields` go to `descriptor`."""
     names, symbols, descriptors = bytearray(b"\0"), bytearray(24), bytearray()
@@ -160,7 +160,8 @@ def code_object(
         Section(".text", PROGBITS, bytes(256 * len(kernels)), TEXT_ADDRESS, is_segment=True),
     ]
     if table == DYNSYM:  # The loader reads only this one.
-        sections.append(Section(".symtab", SYMTAB, bytes(symbols), link=3, entry_size=24))
+        with_labels = bytes(24 * labels) + symbols
+        sections.append(Section(".symtab", SYMTAB, with_labels, link=3, entry_size=24))
     return elf(sections, **options)
 
 

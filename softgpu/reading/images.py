@@ -2,7 +2,7 @@
 
 from softgpu.core.errors import Error, ExternalCode, UnsupportedTarget, quoted
 from softgpu.core.limits import Meter
-from softgpu.core.region import NamedFile, Region
+from softgpu.core.region import Region
 from softgpu.formats.code_object.reader import CodeObject
 from softgpu.model.image import External, Image
 from softgpu.reading.position import Found
@@ -68,9 +68,6 @@ def read_image(found: Found, request: Request, meter: Meter) -> Image:
         return _not_chosen(_with_names_only(image, found.region, request, meter))
     except Error as error:
         return _failed(image, [error])
-    finally:
-        if isinstance(found.region.store, NamedFile):
-            found.region.store.close()
 
 
 def _not_chosen(image: Image) -> Image:
@@ -126,7 +123,7 @@ def _read_code_object(bare: Image, region: Region, request: Request, meter: Mete
 
 
 def _with_kernels(image: Image, code: CodeObject, request: Request) -> Image:
-    kernels = code.read_kernels(code.target(image.target))
+    kernels = code.read_kernels(code.target(image.target), request.estimates_sizes)
     return image._replace(
         target=code.target(image.target),
         elf=code.info,

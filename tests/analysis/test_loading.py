@@ -66,3 +66,9 @@ def test_only_the_first_openmp_bitcode_is_compiled():
     first, second = softgpu.check(build.host(b"", ".text", [section]), devices="gfx90a,gfx1201").results
     assert (first.verdict, second.verdict) == ("jit", "missing")
     assert "takes the gfx90a bitcode" in second.gaps[0].reason
+
+
+def test_local_labels_do_not_count_against_the_limit_on_symbols():
+    data = code_object(build.kernel(), labels=100)
+    (result,) = softgpu.check(data, devices="gfx1201", limits=softgpu.Limits(entries=50)).results
+    assert result.verdict == "native"

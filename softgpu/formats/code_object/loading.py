@@ -91,11 +91,8 @@ class _Loader:
         return tables.symbols(SYMTAB)
 
     def _load_symbols(self, table: SymbolTable) -> None:
-        """ROCr takes the variables and descriptors that are not local, and the kernels of V2."""
         sections, loaded_names = self._elf.sections, self._loaded_names
-        for ofs_name, kind, binding, _, section_index, address, _ in table.rows():
-            if kind != _LEGACY_KERNEL and (binding == LOCAL or kind not in (_OBJECT, _COMMON)):
-                continue
+        for ofs_name, kind, _, _, section_index, address, _ in table.rows_where(_is_loaded):
             name = table.names.name(ofs_name)
             if name in loaded_names:
                 self.found("defined_twice", name)
@@ -204,6 +201,15 @@ class _Loader:
                 self.found("descriptor_absent", kernel.name)
 
 
+def _is_loaded(kind: int, binding: int) -> bool:
+    """ROCr takes the variables and descriptors that are not local, and the kernels of V2."""
+    return kind == _LEGACY_KERNEL or (binding != LOCAL and kind in (_OBJECT, _COMMON))
+
+
+def _is_more_than_a_label(kind: int, binding: int) -> bool:
+    return kind != _NO_TYPE or binding != LOCAL
+
+
 def _is_metadata(note: RawNote) -> bool:
     """comgr takes the owner only with exactly one NUL."""
     return note.known_type == NoteType.amdgpu_metadata and note.owner_size == len(note.owner) + 1
@@ -217,5 +223,5 @@ def _holds(section: SectionRow, address: int, size: int) -> bool:
 def _defined_names(table: SymbolTable | None) -> set[str]:
     if table is None:
         return set()
-    rows = table.rows()
+    rows = table.rows_where(_is_more_than_a_label)
     return {table.names.name(ofs_name) for ofs_name, _, _, _, section_index, _, _ in rows if section_index}

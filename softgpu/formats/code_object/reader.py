@@ -185,7 +185,7 @@ class CodeObject:
                 target = Target(target.selector, target.xnack or xnack, target.sramecc or sramecc)
         return target
 
-    def read_kernels(self, target: Target | None) -> tuple[Kernel, ...] | None:
+    def read_kernels(self, target: Target | None, estimates_sizes: bool) -> tuple[Kernel, ...] | None:
         """None where damage hid them all."""
         elf = self.elf
         described: list[Metadata] = []
@@ -201,7 +201,9 @@ class CodeObject:
             self.info = self.info._replace(hsa_sections=self._attempt(self._hsa_sections) or None)
         symbols = self._symbols
         processor = target.profile if target else None
-        kernels = self._attempt(read_kernels, elf, symbols, processor, described, self._report)
+        kernels = self._attempt(
+            read_kernels, elf, symbols, processor, described, self._report, estimates_sizes
+        )
         if kernels is None:
             kernels = read_kernels(elf, None, processor, described, self._report)
         return kernels if kernels or not self.errors else None

@@ -1,13 +1,14 @@
 """The rows of a code object's symbol and relocation tables, with or without section headers."""
 
-from collections.abc import Iterator
-from functools import cached_property, partial
+from collections.abc import Callable, Iterator
+from functools import cache, cached_property, partial
+from itertools import compress
 from typing import NamedTuple
 
 from softgpu.core.errors import Malformed
 from softgpu.core.region import Region
 from softgpu.formats.elf import Elf, SectionRow, SectionType, SegmentType
-from softgpu.formats.kaitai import table_stream
+from softgpu.formats.kaitai import stream_of, table_bytes
 from softgpu.formats.names import StringTable
 from softgpu.generated.elf_object import ElfObject
 
@@ -17,6 +18,9 @@ RELA, REL = int(SectionType.rela), int(SectionType.rel)
 FIRST_RESERVED_INDEX = 0xFF00
 NO_SECTION = -1
 LOCAL = 0
+_ROWS_PER_READ = 1 << 16
+# By the size of a row: where its `st_info` is, which holds the type and the binding.
+_INFO_OFFSETS = {24: 4, 16: 12}
 # The name's offset, type, binding, `st_other`, section index, value and size.
 SymbolRow = tuple[int, int, int, int, int, int, int]
 
@@ -28,6 +32,12 @@ class RelocationRow(NamedTuple):
     addend: int | None
 
 
+@cache
+def _marks(is_wanted: Callable[[int, int], bool]) -> bytes:
+    """A table for `bytes.translate`, from an `st_info` to 1 if it is wanted, and otherwise to 0."""
+    return bytes(is_wanted(info & 0xF, info >> 4) for info in range(256))
+
+
 class SymbolTable:
     def __init__(self, elf: Elf, table: Region, strings: Region) -> None:
         self.elf = elf
@@ -36,10 +46,33 @@ class SymbolTable:
         self.count = table.size // elf.symbol_size
 
     def rows(self, first: int = 0, count: int | None = None) -> Iterator[SymbolRow]:
-        """One record parses every row in turn, which takes a third of the time of a record for each."""
-        elf, size = self.elf, self.elf.symbol_size
+        size = self.elf.symbol_size
         count = self.count - first if count is None else count
-        stream = table_stream(self.table, first * size, count, size, "the symbol table", elf.meter)
+        return self._parse(
+            table_bytes(self.table, first * size, count, size, "the symbol table", self.elf.meter)
+        )
+
+    def rows_where(self, is_wanted: Callable[[int, int], bool]) -> Iterator[SymbolRow]:
+        """Only the rows whose type and binding are wanted are parsed, and count against the limits.
+
+        A library of kernels in assembly has millions of labels.
+        """
+        size, meter, marks = self.elf.symbol_size, self.elf.meter, _marks(is_wanted)
+        meter.limits.check("table_bytes", self.table.size, "the size of the symbol table")
+        total = 0
+        for first in range(0, self.count, _ROWS_PER_READ):
+            length = min(_ROWS_PER_READ, self.count - first) * size
+            data = self.table.read(first * size, length, "the symbol table")
+            is_marked = data[_INFO_OFFSETS[size] :: size].translate(marks)
+            wanted = [data[start : start + size] for start in compress(range(0, length, size), is_marked)]
+            total += len(wanted)
+            meter.limits.check("entries", total, "the number of symbols, at least,")
+            meter.count_rows(len(wanted))
+            yield from self._parse(b"".join(wanted))
+
+    def _parse(self, data: bytes) -> Iterator[SymbolRow]:
+        """One record parses every row in turn, which takes a third of the time of a record for each."""
+        elf, stream, count = self.elf, stream_of(data), len(data) // self.elf.symbol_size
         if not count:
             return
         row, is_64 = ElfObject.ElfSymbol(stream, None, elf.root), elf.root.is_64
