@@ -8,7 +8,7 @@ import pytest
 
 from tests.support import ROOT, run
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), ROOT / "ksy/README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 TRANSCRIPTS = [
     pytest.param(command, shown, id=command)
     for page in PAGES

@@ -21,7 +21,7 @@ COMMANDS = {
     "ls": "which GPUs, and how many images and bytes each has",
     "extract": "write the images to files, byte for byte",
     "check": "whether there is compatible code for a device, and if not, why",
-    "doctor": "which installed package has no code for this GPU, and what to do",
+    "doctor": "why a program fails on this GPU, and what to type next",
     "target": "what a target ID means; with no ID, the known processors",
     "kernels": "registers, spills, memory and occupancy of each kernel",
     "symbols": "kernels, functions and variables, and which one holds an address",
