@@ -9,7 +9,6 @@ from softgpu.api.read import PARTS, chosen_parts, inspect
 from softgpu.api.session import Outcome
 from softgpu.cli.console import Console
 from softgpu.cli.options import Parser, exit_status
-from softgpu.core.startup import import_validator_quickly
 from softgpu.model.image import Image
 from softgpu.render.document import StreamedDocument
 from softgpu.render.inspect import encode_image
@@ -67,7 +66,6 @@ def _read(
 
 
 def run(options: argparse.Namespace) -> int:
-    import_validator_quickly()
     parts = chosen_parts(options.include)
     if options.format == "text":
         from softgpu.render.image import image_text
