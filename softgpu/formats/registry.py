@@ -16,23 +16,25 @@ from softgpu.formats.containers.container import Container
 from softgpu.model.image import ImageKind
 
 ELF_MAGIC = b"\x7fELF"
+# Either class, a byte order and version 1. At offset 18, in that order, is the machine EM_AMDGPU (0xE0).
 AMDGPU_ELF = re.compile(ELF_MAGIC + rb"[\x01\x02](?:\x01\x01.{11}\xe0\0|\x02\x01.{11}\0\xe0)", re.DOTALL)
 _MAGIC_BYTES = 64
 _BITCODE_MAGICS = (b"BC\xc0\xde", b"\xde\xc0\x17\x0b")
 # x86-64, ARM64, x86, ARM64EC and ARM64X.
 _COFF_MACHINES = (b"\x64\x86", b"\x64\xaa", b"\x4c\x01", b"\x41\xa6", b"\x4e\xa6")
+_BIGOBJ_MAGIC = b"\0\0\xff\xff"
 
 CONTAINERS = (
-    Container("host_elf", (ELF_MAGIC,), "host"),
-    Container("pe_coff", (b"MZ", *_COFF_MACHINES, b"\0\0\xff\xff"), "host"),
-    Container("bitcode", _BITCODE_MAGICS, "host"),
-    Container("bundle", (b"__CLANG_OFFLOAD_BUNDLE__", b"CCOB"), "device"),
-    Container("offload_binary", (b"\x10\xff\x10\xad",), "device"),
-    Container("kpack", (b"KPAK",), "device"),
-    Container("aks2", (b"AKS2",), "device"),
-    Container("kdb", (b"SQLite format 3\0",), "device"),
-    Container("ar", (b"!<arch>\n", b"!<thin>\n"), "archive"),
-    Container("zip", (b"PK\x03\x04", b"PK\x05\x06"), "archive"),
+    Container("host_elf", (ELF_MAGIC,), role="host"),
+    Container("pe_coff", (b"MZ", *_COFF_MACHINES, _BIGOBJ_MAGIC), role="host"),
+    Container("bitcode", _BITCODE_MAGICS, role="host"),
+    Container("bundle", (b"__CLANG_OFFLOAD_BUNDLE__", b"CCOB"), role="device"),
+    Container("offload_binary", (b"\x10\xff\x10\xad",), role="device"),
+    Container("kpack", (b"KPAK",), role="device"),
+    Container("aks2", (b"AKS2",), role="device"),
+    Container("kdb", (b"SQLite format 3\0",), role="device"),
+    Container("ar", (b"!<arch>\n", b"!<thin>\n"), role="archive"),
+    Container("zip", (b"PK\x03\x04", b"PK\x05\x06"), role="archive"),
 )
 
 _IMAGE_MAGICS: dict[bytes, ImageKind] = {
@@ -43,16 +45,16 @@ _IMAGE_MAGICS: dict[bytes, ImageKind] = {
 }
 _ALL_MAGICS = (*_IMAGE_MAGICS, *(magic for container in CONTAINERS for magic in container.magics))
 
-_TAR = Container("tar", (b"ustar\x0000", b"ustar  \0"), "archive", forward=True)
-_DOUBTFUL_TAR = Container("doubtful_tar", (), "archive", forward=True)
-_RPM = Container("rpm", (b"\xed\xab\xee\xdb",), "archive", forward=True)
-_CPIO = Container("cpio", (b"070701", b"070702"), "archive", forward=True)
-_CLOSED = Container("closed", (), "archive", forward=True)
+_TAR = Container("tar", (b"ustar\x0000", b"ustar  \0"), role="archive", forward=True)
+_DOUBTFUL_TAR = Container("doubtful_tar", (), role="archive", forward=True)
+_RPM = Container("rpm", (b"\xed\xab\xee\xdb",), role="archive", forward=True)
+_CPIO = Container("cpio", (b"070701", b"070702"), role="archive", forward=True)
+_CLOSED = Container("closed", (), role="archive", forward=True)
 _TAR_MAGIC_OFFSET, _TAR_CHECKSUM_OFFSET = 257, 148
 _TAR_CHECKSUM = rb"[0-7 ]{6}\0 "
 _CPIO_HEADER = rb"[0-9a-fA-F]{110}[^\0]{1,900}\0"
 
-_CARRIER = Container("carrier", (), "device")
+_CARRIER = Container("carrier", (), role="device")
 _CARRIER_HEADERS = (
     # An OpenCL program binary of AMD's older drivers: ELF for machine 0xAF5B, or 0xAF5A with 32 bits.
     ELF_MAGIC + rb".{14}[\x5a\x5b]\xaf",
@@ -73,7 +75,17 @@ def module_of(container: Container) -> ModuleType:
     return import_module(f"softgpu.formats.containers.{container.module}")
 
 
-def _has_tar_header(head: bytes) -> bool:
+def _has_tar_magic(head: bytes) -> bool:
+    return head.startswith(_TAR.magics, _TAR_MAGIC_OFFSET)
+
+
+def _is_tar(head: bytes, name: str) -> bool:
+    """By a sound first header, or by the magic and the name if that header is damaged."""
+    if _has_tar_magic(head) and re.search(_TAR_NAME, name):
+        return True
+    # The oldest form has no magic. The look of its checksum saves parsing the start of every file.
+    if not (_has_tar_magic(head) or re.match(_TAR_CHECKSUM, head[_TAR_CHECKSUM_OFFSET:])):
+        return False
     from softgpu.formats.containers.tar_entries import BLOCK_BYTES, header_of
 
     return header_of(head[:BLOCK_BYTES]) is not None
@@ -81,13 +93,10 @@ def _has_tar_header(head: bytes) -> bool:
 
 def forward_container(head: bytes, name: str = "") -> Container | None:
     """The formats that are read from start to end. They come first: a tar archive starts with any name."""
-    has_tar_magic = head.startswith(_TAR.magics, _TAR_MAGIC_OFFSET)
-    if not has_tar_magic and AMDGPU_ELF.match(head):
+    # A lone code object, the quickest input to read, should not wait for the other patterns to compile.
+    if AMDGPU_ELF.match(head) and not _has_tar_magic(head):
         return None
-    # The oldest form of tar has no magic.
-    if (has_tar_magic or re.match(_TAR_CHECKSUM, head[_TAR_CHECKSUM_OFFSET:])) and _has_tar_header(head):
-        return _TAR
-    if has_tar_magic and re.search(_TAR_NAME, name):
+    if _is_tar(head, name):
         return _TAR
     if head.startswith(_RPM.magics):
         return _RPM
@@ -95,7 +104,7 @@ def forward_container(head: bytes, name: str = "") -> Container | None:
         return _CPIO
     if re.match(closed.PATTERN, head):
         return _CLOSED
-    return _DOUBTFUL_TAR if has_tar_magic and not may_hold_code(head) else None
+    return _DOUBTFUL_TAR if _has_tar_magic(head) and not may_hold_code(head) else None
 
 
 def may_hold_code(head: bytes) -> bool:
@@ -104,6 +113,10 @@ def may_hold_code(head: bytes) -> bool:
 
 
 def identify(region: Region) -> Container | ImageKind | None:
+    """What the bytes are: a container, a kind of image, or None.
+
+    A container's module may define `recognises`, to reject a chance match of its magic.
+    """
     head = region.peek(0, _MAGIC_BYTES)
     if not may_hold_code(head):
         return None

@@ -39,7 +39,9 @@ def _entries(header: Any, packing: Packing, expanded: Region, budget: Budget) ->
         # An empty entry stands for a kernel that failed to compile.
         if entry.len_image:
             opener = partial(images.slice, entry.ofs_image, entry.len_image, "the code object")
-            yield Member(Step("entry", name, index), None, opener, label=EntryLabel(None, None))
+            yield Member(
+                Step("entry", name, index), None, opener, label=EntryLabel(entry_id=None, target=None)
+            )
     if offset != directory.size:
         raise Malformed(
             f"the {header.num_entries} entries fill {offset} bytes of a directory of {directory.size}"
@@ -49,5 +51,5 @@ def _entries(header: Any, packing: Packing, expanded: Region, budget: Budget) ->
 def members(region: Region, budget: Budget) -> Iterator[Item]:
     header = parse_at(region, 0, _HEADER_BYTES, "the AKS2 header", Aks2Pack.Aks2Header)
     expansion = Expansion("xz", region.rest(_HEADER_BYTES, "the stream"), header.uncompressed_size, budget)
-    packing = Packing("aks2", header.uncompressed_size, region.size, "xz")
+    packing = Packing("aks2", size=header.uncompressed_size, stored_size=region.size, compression="xz")
     yield Member(Step("bundle", None, 0), region.offset, expansion, partial(_entries, header, packing))

@@ -27,7 +27,7 @@ _SMALLEST_IMAGE_BYTES = 84
 
 
 class Section(NamedTuple):
-    """`offset` is None for a section with no bytes in the file."""
+    """A section of an ELF or COFF host that may hold device code. `offset` is None if it has no bytes."""
 
     name: bytes
     number: int
@@ -36,11 +36,22 @@ class Section(NamedTuple):
     is_loaded: bool
 
 
-def keeps(name: bytes, data_bytes: int, meter: Meter) -> bool:
-    """Whether a section matters, by its name or as loaded data. It then stays in memory until the end."""
-    if name.startswith(_SYCL_PREFIX) and b"amd" not in name:
+def may_hold_code(name: bytes, data_bytes: int) -> bool:
+    """By a section's name, or by its size as loaded data, which is 0 for any other section."""
+    is_for_another_vendor = name.startswith(_SYCL_PREFIX) and b"amd" not in name
+    if is_for_another_vendor:
         return False
-    if data_bytes >= _SMALLEST_IMAGE_BYTES or name in _KNOWN_NAMES or name.startswith(bundle.PLAIN_MAGIC):
+    return data_bytes >= _SMALLEST_IMAGE_BYTES or name in _KNOWN_NAMES or name.startswith(bundle.PLAIN_MAGIC)
+
+
+def keep_section(section: Section, meter: Meter) -> Section:
+    """Counts a section that stays in memory, and gives it back."""
+    keep_name(decode_name(section.name, meter), meter)
+    return section
+
+
+def keeps(name: bytes, data_bytes: int, meter: Meter) -> bool:  # TRANSITION
+    if may_hold_code(name, data_bytes):
         keep_name(decode_name(name, meter), meter)
         return True
     return False
@@ -90,10 +101,12 @@ def _code_in_data(region: Region, section: Section, budget: Budget) -> Iterator[
 
 
 def device_sections(region: Region, sections: list[Section], budget: Budget) -> Iterator[Item]:
+    """A member for each section that holds device code, with the lister for its format."""
     # What kpack's stripping leaves of .hip_fatbin is not a bundle, so the marker decides.
     marker = _first_present(sections, _KPACK_MARKERS)
-    in_rdc_set = False
+    has_announced_rdc = False
     for section in sections:
+        # The wrappers only point at the bundles.
         if section.name in _WRAPPERS or (marker and section.name in _BUNDLES):
             continue
         if section.offset is None:
@@ -108,9 +121,10 @@ def device_sections(region: Region, sections: list[Section], budget: Budget) -> 
         elif section.name in _OFFLOAD_BINARIES:
             yield _offload_binaries(region, section)
         elif section.name.startswith(bundle.PLAIN_MAGIC):
-            if not in_rdc_set:
-                in_rdc_set = True
-                yield Packing("rdc", None, None)
+            if not has_announced_rdc:
+                has_announced_rdc = True
+                # This section and those like it that follow are alternatives.
+                yield Packing(format="rdc", size=None, stored_size=None)
             yield _relocatable_image(region, section)
         elif section.name not in _KNOWN_NAMES:
             yield from _code_in_data(region, section, budget)

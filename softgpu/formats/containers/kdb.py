@@ -93,7 +93,7 @@ def _member(row: dict[bytes, Any], index: int, budget: Budget) -> Member:
     name = row[b"kernel_name"] if isinstance(row[b"kernel_name"], bytes) else b""
     budget.limits.check("name_bytes", len(name), "the length of a kernel's name")
     step = Step("entry", decode_name(name, budget), index)
-    return Member(step, None, _opener(row, budget), label=EntryLabel(None, None))
+    return Member(step, None, _opener(row, budget), label=EntryLabel(entry_id=None, target=None))
 
 
 @contextmanager
@@ -123,7 +123,7 @@ def members(region: Region, budget: Budget) -> Iterator[Item]:
 
     try:
         with _opened(region) as database:
-            yield Packing("kdb", None, region.size)
+            yield Packing("kdb", size=None, stored_size=region.size)
             for index, row in enumerate(_rows(database, budget)):
                 if row[b"kernel_blob"] != b"" or row[b"uncompressed_size"]:
                     yield _member(row, index, budget)

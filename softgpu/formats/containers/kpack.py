@@ -103,9 +103,9 @@ def _packing(targets: dict[str, Any], frames: list[Region] | None) -> Packing:
     """A damaged entry adds nothing here. It is reported when it is opened."""
     size = sum(map(_stated_size, targets.values()))
     if frames is None:
-        return Packing("kpack", size, size)
+        return Packing("kpack", size=size, stored_size=size)
     stored_size = sum(_stored_size(entry, frames) for entry in targets.values())
-    return Packing("kpack", size, stored_size, compression="zstd")
+    return Packing("kpack", size=size, stored_size=stored_size, compression="zstd")
 
 
 def _read_table(region: Region, budget: Budget) -> dict[str, Any]:

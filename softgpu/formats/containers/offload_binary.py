@@ -69,7 +69,7 @@ def _open_image(region: Region, offset: int, size: int) -> Region:
 
 def members(region: Region, budget: Budget, is_loaded: bool = False) -> Iterator[Item]:
     """Each target gets a binary of its own, so all that are in a row are alternatives."""
-    yield Packing("offload_binary", region.size, region.size, is_loaded=is_loaded)
+    yield Packing("offload_binary", size=region.size, stored_size=region.size, is_loaded=is_loaded)
     index = offset = 0
     while (offset := skip_zeros(region, offset, budget)) < region.size:
         what = f"offload binary {index}"
