@@ -115,6 +115,18 @@ def test_a_layer_must_be_what_its_manifest_says(layout, damage, save, tmp_path):
     assert codes(pack.tar(files)) == codes(tmp_path) == ["Truncated" if has_size else "ChecksumMismatch"]
 
 
+def test_every_saved_platform_counts_though_dockers_index_names_one(save, tmp_path):
+    first, second, absent = (oci_files({name: code}) for name, code in [("a", A), ("b", B), ("c", A)])
+    manifests = [json.loads(files["index.json"])["manifests"][0] for files in (first, second, absent)]
+    del absent[layer_name(absent)]
+    files = first | second | absent
+    files["index.json"] = json.dumps({"manifests": manifests}).encode()
+    files["manifest.json"] = json.dumps([{"Layers": [layer_name(first)]}]).encode()
+    for path, data in files.items():
+        save(data, path)
+    assert names(pack.tar(files)) == names(tmp_path) == ["a", "b"]
+
+
 def test_a_docker_save_that_was_untarred(save, tmp_path):
     files = pack.docker_files({"x": A, "y": A}, {"x": B, ".wh.y": b""})
     for path, data in files.items():

@@ -141,7 +141,7 @@ class SavedImages:
                 if isinstance(entry, TarEntry):
                     self._look_at(entry)
         try:
-            identity, stacks = read_manifests(self._document, self._budget)
+            identity, stacks = read_manifests(self._document, self.has, self._budget)
         except Malformed as error:
             yield error
             return
@@ -162,7 +162,7 @@ class SavedImages:
         mark_visible(layer_stacks, self._budget)
 
     def has(self, name: str) -> bool:
-        return name in self._parts
+        return self._part(name) is not None
 
     def is_layer(self, name: str) -> bool:
         if reference := self.layers_in_use.get(name):
@@ -194,7 +194,7 @@ class SavedImages:
             yield _in_layer(name, error)
 
     def _is_tar(self, name: str) -> bool:
-        return self.has(name) and self._parts[name].layer is not None
+        return name in self._parts and self._parts[name].layer is not None
 
     def _look_at(self, entry: TarEntry) -> None:
         name = keep_name(entry.name, self._budget)
@@ -211,7 +211,7 @@ class SavedImages:
 
     def _part(self, name: str) -> _Part | None:
         # No other path from a manifest is ever opened.
-        if self._open_file and not self.has(name) and (may_be_layer(name) or may_be_document(name)):
+        if self._open_file and name not in self._parts and (may_be_layer(name) or may_be_document(name)):
             with suppress(Io):
                 self._look_at(TarEntry(name, "file", data=self._open_file(name)))
         return self._parts.get(name)

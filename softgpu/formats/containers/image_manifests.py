@@ -1,6 +1,7 @@
 """From a saved container image's JSON documents to its layers (the OCI specification, image-layout.md)."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from softgpu.core.errors import Malformed, cut
@@ -35,15 +36,28 @@ class Manifests(NamedTuple):
     stacks: list[list[LayerReference]]
 
 
-def read_manifests(read_document: DocumentReader, budget: Budget) -> Manifests:
+def read_manifests(
+    read_document: DocumentReader, has_file: Callable[[str], bool], budget: Budget
+) -> Manifests:
     docker_index = read_document(DOCKER_INDEX)
-    if isinstance(docker_index, list):
-        images = [image for image in docker_index if _field(image, "Layers", list)]
-        if images:
-            tags = _field(images[0], "RepoTags", list)
-            stacks = [_docker_stack(image, read_document, budget) for image in images]
-            return Manifests(_identity(tags[0] if tags else None), stacks)
-    return _oci_manifests(read_document, budget)
+    listed = docker_index if isinstance(docker_index, list) else []
+    images = [image for image in listed if _field(image, "Layers", list)]
+    if not images:
+        return _oci_manifests(read_document, budget)
+    stacks = [_docker_stack(image, read_document, budget) for image in images]
+
+    # Since version 25, Docker writes both indexes. Only the OCI one has every platform that was saved.
+    known = {_names(stack) for stack in stacks}
+    with suppress(Malformed):
+        for stack in _oci_manifests(read_document, budget).stacks:
+            if _names(stack) not in known and all(map(has_file, _names(stack))):
+                stacks.append(stack)
+    tags = _field(images[0], "RepoTags", list)
+    return Manifests(_identity(tags[0] if tags else None), stacks)
+
+
+def _names(stack: list[LayerReference]) -> tuple[str, ...]:
+    return tuple(layer.name for layer in stack)
 
 
 def _field(document: Any, key: str, kind: type) -> Any:
