@@ -52,8 +52,13 @@ class Descent:
         self.resolves, self.ahead = surroundings.resolves, surroundings.ahead
         self.budget, self.input_number, self.is_named, self.scan = budget, input_number, is_named, scan
         self.examiner = Examiner(self.request, scan, budget)
-        self.found_nothing = True
+        # A named file is searched afterwards, unless this descent settles what it holds.
+        self.needs_search = is_named and not scan and not self.request.files_only
         self._last_error: Error | None = None
+
+    def settle(self) -> None:
+        """The file has shown an image, an error, or a part that is left unread on purpose."""
+        self.needs_search = False
 
     def link(self, location: Location, target: str | None = None) -> Iterator[PlainFile]:
         if self.examiner.wanted_bytes(location) is not None:
@@ -73,10 +78,11 @@ class Descent:
     def _problem(self, error: Error, position: Position) -> Iterator[Problem]:
         if isinstance(error, BudgetSpent):
             raise error.at(position.location)
-        # A stream that fails inside a member raises the same error in each listing around it.
+        # A stream that fails inside a member raises the same error object in each listing around it.
         if error is not self._last_error:
+            # This is still the same object. Its traceback would keep the input's data alive.
             self._last_error = error.with_traceback(None)
-            self.found_nothing = False
+            self.settle()
             self.budget.count_error()
             yield Problem(
                 error.at(position.location),
@@ -94,6 +100,7 @@ class Descent:
             return
         try:
             if self.passes_over(location):
+                self.settle()
                 size = member.open.size if isinstance(member.open, Expansion) else member.open().size
                 yield PlainFile(location, size=size or 0, data=None, is_passed_over=True)
                 return
@@ -157,7 +164,7 @@ class Descent:
 
     def _found(self, position: Position, kind: ImageKind, region: Region) -> Found:
         self.budget.claim(region.size)
-        self.found_nothing = False
+        self.settle()
         is_entry = position.label is not None
         return Found(
             location=position.location,
@@ -187,7 +194,7 @@ class Descent:
 
     def _list(self, position: Position, region: Region | None, listing: Iterator[Item]) -> Iterator[WalkItem]:
         # After a Packing, the position of the entries that it makes alternatives to one another.
-        in_bundle = position
+        bundle_position = position
         # The excluded files that a hard link may still give another name, by their index.
         unread: set[int] = set()
         name_bytes = inner_name_bytes(position.location)
@@ -195,17 +202,22 @@ class Descent:
             self.budget.count_results(1, name_bytes + _printed_bytes(item))
             if isinstance(item, Member):
                 is_in_bundle = item.label is not None or item.step.kind == "bundle"
-                yield from self._member(in_bundle if is_in_bundle else position, item, unread)
+                yield from self._member(bundle_position if is_in_bundle else position, item, unread)
             elif isinstance(item, Packing):
-                bundle = Bundle(position.location, item, position.scope == "host", self.input_number)
-                in_bundle = position._replace(bundle=bundle, holder=region)
+                bundle = Bundle(
+                    location=position.location,
+                    packing=item,
+                    embedded=position.scope == "host",
+                    input_number=self.input_number,
+                )
+                bundle_position = position._replace(bundle=bundle, holder=region)
             elif isinstance(item, Error):
-                yield from self._problem(item, in_bundle)
+                yield from self._problem(item, bundle_position)
             elif isinstance(item, Detail | DeferredDetail):
                 try:
                     yield from self._fact(position.location, item)
                 except Error as error:
-                    yield from self._problem(error, in_bundle)
+                    yield from self._problem(error, bundle_position)
             else:
                 yield from self._statement(position, item)
 
@@ -252,15 +264,14 @@ class Descent:
         if isinstance(item, Remark):
             yield Notice(position.location, item.message)
         elif isinstance(item, Skip):
-            # The format has left a part unread on purpose, so the file is not searched either.
-            self.found_nothing = False
+            self.settle()
             yield Skipped(position.below(item.step), item.reason)
         elif reason := self._exclusion(position, item.step):
             yield Skipped(position.below(item.step), reason)
         elif isinstance(item, Link):
             yield from self.link(position.below(item.step), item.target)
         elif isinstance(item, Reference) and not self.request.files_only:
-            self.found_nothing = False
+            self.settle()
             external = item.external._replace(resolved=self.resolves(item.external, position.location))
             location = position.below(item.step, item.offset)
             yield Found(

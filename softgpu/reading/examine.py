@@ -50,16 +50,22 @@ def _identify_entry(region: Region, label: EntryLabel) -> Identity:
     """An entry that its container calls a device image is one, even if its bytes are of no known kind."""
     identity = registry.identify(region)
     if label.is_host:
+        # The host's entry is no image, unless its bytes show device code after all.
         return identity if identity == "code_object" or isinstance(identity, Container) else None
     if label.is_foreign and identity in ("bitcode", "spirv"):
+        # No AMD runtime would compile it.
         return "other"
     if identity is None or (isinstance(identity, Container) and identity.role == "host"):
+        # What looks like a host binary here is code for some other processor, such as NVIDIA's.
         return "other"
     return identity
 
 
 class Examiner:
-    """With `scan`, data of no known kind is kept too, so that it can be searched."""
+    """Finds out what a file or member is, and spools it only if it must be kept.
+
+    With `scan`, data of no known kind is kept too, so that it can be searched.
+    """
 
     def __init__(self, request: Request, scan: bool, budget: Budget) -> None:
         self.request, self.scan, self.budget = request, scan, budget
@@ -109,11 +115,14 @@ class Examiner:
             return "stream"
         if codec_of(head) or self._needs_random_access(head):
             return "keep"
-        return "skip" if self.request.files_only else "check"
+        return "skip" if self.request.files_only else "verify"
 
     def _is_wanted_whole(self, location: Location, stream: ByteStream) -> bool:
         wanted = self.wanted_bytes(location)
-        return bool(wanted) and (stream.size or 0) <= (wanted or 0)
+        if not wanted:
+            return False
+        # A stream of unknown size may be small enough.
+        return stream.size is None or stream.size <= wanted
 
     def _needs_random_access(self, head: bytes) -> bool:
         if self.request.files_only:

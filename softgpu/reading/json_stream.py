@@ -70,7 +70,7 @@ class _Parser:
     """Turns chunks of text into lists of events."""
 
     def __init__(self, region: Region, limits: Limits) -> None:
-        import ijson  # type: ignore[import-untyped]
+        import ijson
 
         self._limits = limits
         self._chunks = _without_half_pairs(decoded_chunks(region))

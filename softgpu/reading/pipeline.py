@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from softgpu.reading.workers import Worker
 
 Summary = TypeVar("Summary")
-Item = ReadImage[Summary] | Problem | Notice | Skipped | PlainFile | Fact
+ReadItem = ReadImage[Summary] | Problem | Notice | Skipped | PlainFile | Fact
 
 # Workers take longer to start than a small job takes. They start once this much has been decoded.
 _DECODED_BYTES_BEFORE_WORKERS = 8 * MIB
@@ -94,12 +94,20 @@ class _Batch(Generic[Summary]):
         self.items.append(item)
 
     @property
+    def is_ready(self) -> bool:
+        """No worker has it: it was answered, its worker was lost, or it was never sent."""
+        return self.worker is None
+
+    @property
     def is_full(self) -> bool:
         return self.ends_with_unsent_image or len(self.items) >= _BATCH_ITEMS or self.size >= _BATCH_BYTES
 
 
 class Pipeline(Generic[Summary]):
-    """`summarize` runs in the workers, so it and what it gives must be picklable."""
+    """Turns each image of a walk into its summary.
+
+    `summarize` runs in the workers, so it and what it gives must be picklable.
+    """
 
     def __init__(
         self,
@@ -116,19 +124,16 @@ class Pipeline(Generic[Summary]):
         self._idle: list[Worker] = []
         self._waiting: deque[_Batch[Summary]] = deque()
 
-    def run(self, items: Iterable[WalkItem]) -> Generator[Item[Summary], None, None]:
+    def run(self, items: Iterable[WalkItem]) -> Generator[ReadItem[Summary], None, None]:
         remaining = iter(items)
-        for item in remaining:
-            yield self._finish(item, None)
-            if self.jobs > 1 and self._decoded_bytes > _DECODED_BYTES_BEFORE_WORKERS:
-                break
+        yield from self._run_until_worth_workers(remaining)
         try:
             yield from self._run_with_workers(remaining)
         finally:
             for worker in self._idle + self._busy():
                 worker.stop()
 
-    def _finish(self, item: WalkItem, result: ImageResult[Summary] | None) -> Item[Summary]:
+    def _finish(self, item: WalkItem, result: ImageResult[Summary] | None) -> ReadItem[Summary]:
         """Reads an image for which no worker gave a result. Other items pass through."""
         assert not isinstance(item, Location)
         if not isinstance(item, Found):
@@ -146,7 +151,14 @@ class Pipeline(Generic[Summary]):
             bundle_data=item.holder if with_data else None,
         )
 
-    def _run_with_workers(self, items: Iterator[WalkItem]) -> Iterator[Item[Summary]]:
+    def _run_until_worth_workers(self, items: Iterator[WalkItem]) -> Iterator[ReadItem[Summary]]:
+        """With one job or little to do, that is all of the items."""
+        for item in items:
+            yield self._finish(item, None)
+            if self.jobs > 1 and self._decoded_bytes > _DECODED_BYTES_BEFORE_WORKERS:
+                return
+
+    def _run_with_workers(self, items: Iterator[WalkItem]) -> Iterator[ReadItem[Summary]]:
         batch: _Batch[Summary] = _Batch()
         for item in items:
             batch.add(item)
@@ -155,7 +167,8 @@ class Pipeline(Generic[Summary]):
                 may_wait = 0 if batch.ends_with_unsent_image else self.jobs * _WAITING_BATCHES_PER_JOB
                 yield from self._give_answered(may_wait)
                 batch = _Batch()
-        if self._idle or self._waiting:
+        has_started_workers = bool(self._idle or self._waiting)
+        if has_started_workers:
             self._submit(batch)
         else:
             # It is the only batch, and not worth starting a worker for.
@@ -195,11 +208,12 @@ class Pipeline(Generic[Summary]):
                     self.lost_workers += 1
                 batch.worker = None
 
-    def _give_answered(self, may_wait: int) -> Iterator[Item[Summary]]:
+    def _give_answered(self, may_wait: int) -> Iterator[ReadItem[Summary]]:
         """Gives the answered batches at the front, and waits for more until `may_wait` are left."""
         while self._waiting:
-            if self._waiting[0].worker is None:
+            if self._waiting[0].is_ready:
                 batch = self._waiting.popleft()
+                # Results pair with images in order. An image that was not sent is the last of its batch.
                 results = iter(batch.results)
                 for item in batch.items:
                     if isinstance(item, Found):

@@ -8,12 +8,8 @@ from softgpu.core.errors import Error, ExternalCode, Location, Step
 from softgpu.core.limits import Budget
 from softgpu.core.region import Region
 from softgpu.formats import registry
-from softgpu.formats.containers.container import (
-    HEAD_BYTES,
-    Item,
-    Member,
-)
-from softgpu.model.found import Problem, Skipped
+from softgpu.formats.containers.container import HEAD_BYTES, Item, Lister, Member
+from softgpu.model.found import Problem, Scope, Skipped
 from softgpu.model.image import External
 from softgpu.reading.ahead import Ahead, Task
 from softgpu.reading.descent import Descent, Surroundings, large_expansion
@@ -58,7 +54,7 @@ class Walk:
                 yield from self._left_unopened(file)
                 continue
             yield from file.items()
-            if file.source.is_named and file.descent.found_nothing:
+            if file.descent.needs_search:
                 yield from self._search(file)
 
     def _file(self, source: Input, number: int, scan: bool) -> "_File":
@@ -66,19 +62,22 @@ class Walk:
         return _File(source, Descent(self._surroundings, budget, number, source.is_named, scan))
 
     def _left_unopened(self, file: "_File") -> Iterator[WalkItem]:
-        source, location = file.source, Location(file.source.name)
-        if source.link != "harmless":
-            yield Skipped(location, source.exclusion or OUTSIDE_LINK)
-        if source.link == "outside_code" and self.request.is_verdict:
+        location, link_kind = Location(file.source.name), file.source.link
+        if link_kind == "harmless":
+            pass  # What it leads to is read under its own name, or holds no code.
+        elif file.source.exclusion:
+            yield Skipped(location, file.source.exclusion)
+        else:
+            yield Skipped(location, OUTSIDE_LINK)
+        if link_kind == "outside_code" and self.request.is_verdict:
             yield Problem(ExternalCode(f"this is {OUTSIDE_LINK}, and --exclude leaves it out", location))
-        if source.link:
+        if link_kind is not None:
             yield from file.descent.link(location)
 
     def _search(self, file: "_File") -> Iterator[WalkItem]:
         """Before a file that was named is said to hold no device code, all of its bytes are searched."""
-        if self.scan or self.request.files_only:
-            return
         for item in self._file(file.source, file.descent.input_number, scan=True).items():
+            # The first pass has given everything else already.
             if isinstance(item, Found | Problem):
                 yield item
 
@@ -124,27 +123,36 @@ class _File:
         expansion = large_expansion(first)
         return Task(expansion, triage=None) if expansion else None
 
+    def _as_member(self, region: Region) -> Member:
+        """A descent treats the input like a member with no name. With no lister, its bytes say what it is."""
+        lister: Lister | None = None
+        if self.source.open_part:
+            # A folder that is a container image is one input, and has no bytes of its own.
+            lister = partial(_container_image_files, self.source.open_part)
+        elif self._begun_bundles:
+            lister = self._go_on_with_bundles
+        return Member(Step("member", None, 0), offset=0, open=lambda: region, lister=lister)
+
+    def _go_on_with_bundles(self, region: Region, budget: Budget) -> Iterator[Item]:
+        assert self._begun_bundles
+        return self._begun_bundles
+
     def items(self) -> Iterator[WalkItem]:
         location = Location(self.source.name)
         try:
             region = self._open()
             location = Location(self.source.name, offset=region.offset)
-            position = Position(location)
-            whole = Member(Step("member", None, 0), offset=0, open=lambda: region)
-            if self.source.open_part:
-                whole = whole._replace(lister=partial(_image_folder, self.source.open_part))
-            elif bundles := self._begun_bundles:
-                position = Position(location, scope="loose")
-                whole = whole._replace(lister=lambda *_: bundles)
-            yield from self.descent.visit(position, whole)
+            # The descent gives this scope to a file of bundles, but does not look at one that has been begun.
+            scope: Scope = "loose" if self._begun_bundles else "any"
+            yield from self.descent.visit(Position(location, scope=scope), self._as_member(region))
         except Error as error:
-            self.descent.found_nothing = False
+            self.descent.settle()
             yield Problem(error.at(location))
         finally:
             self._close()
 
 
-def _image_folder(open_part: Callable[[str], Region], _: Region, budget: Budget) -> Iterator[Item]:
+def _container_image_files(open_part: Callable[[str], Region], _: Region, budget: Budget) -> Iterator[Item]:
     from softgpu.formats.containers.image import folder_members
 
     @cache

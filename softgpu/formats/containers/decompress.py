@@ -20,8 +20,8 @@ _SMALL_BYTES = 8192
 # Several threads run at once, so a stream whose window is out of proportion waits for its turn.
 _LEAST_WINDOW_AHEAD, _LARGEST_WINDOW_AHEAD = 16 * MIB, 128 * MIB
 
-# Looks at the first bytes, and says whether the data is kept whole, read forward, only checked, or left.
-Use = Literal["keep", "stream", "check", "skip"]
+# Looks at the first bytes, and says whether the data is kept whole, read forward, only verified, or left.
+Use = Literal["keep", "stream", "verify", "skip"]
 Triage = Callable[[ByteStream], Use]
 
 
@@ -185,7 +185,7 @@ class Expansion:
             return stream.spool(self._depth)
         if use == "stream":
             return None
-        if use == "check":
+        if use == "verify":
             stream.drain()
         return ByteStream(lambda: iter(()), self.size)
 
