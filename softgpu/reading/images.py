@@ -14,17 +14,18 @@ from softgpu.target.matching import admits
 _SMALL_OBJECT_BYTES = 1 << 16
 
 
-def _rejected(image: Image, request: Request, found: str, way_out: str = "any") -> Image:
+def _rejected(image: Image, request: Request, finding: str, way_out: str = "any") -> Image:
     admitted = ", ".join(map(str, request.targets or ()))
-    error = UnsupportedTarget(f"{found}, expected {admitted}; --target {way_out} admits it", image.location)
+    message = f"{finding}, expected {admitted}; --target {way_out} admits it"
+    error = UnsupportedTarget(message, image.location)
     return image._replace(status="rejected", errors=(error,))
 
 
 def _rejected_for_target(image: Image, request: Request) -> Image:
     if image.target is None:
         machine = image.elf.machine if image.elf else 0
-        found = f"the machine number is {machine:#x}, which is unknown"
-        return _rejected(image, request, found if machine else "the image names no AMD GPU")
+        finding = f"the machine number is {machine:#x}, which is unknown"
+        return _rejected(image, request, finding if machine else "the image names no AMD GPU")
     is_known = image.target.profile is not None or image.kind == "spirv"
     return _rejected(image, request, f"the target is {image.target}", image.target.id if is_known else "any")
 
@@ -45,6 +46,7 @@ def _missing_code(external: External) -> ExternalCode:
 
 
 def read_image(found: Found, request: Request, meter: Meter) -> Image:
+    """Reads as much of an image as the request asks for. Damage and rejection are in its `status`."""
     label = found.label
     image = Image(
         location=found.location,
@@ -87,52 +89,48 @@ def _with_names_only(image: Image, region: Region, request: Request, meter: Mete
     return image._replace(elf=code.info, target=code.target(image.target), definitions=definitions)
 
 
-def _described(bare: Image, code: CodeObject) -> Image:
-    """With what the header and the notes that were read so far say."""
-    return bare._replace(target=code.target(bare.target), elf=code.info)
+def _so_far(image: Image, code: CodeObject) -> Image:
+    """Adds what the header and any notes that were read say to what the container says."""
+    return image._replace(target=code.target(image.target), elf=code.info, notes=code.notes)
 
 
-def _read_code_object(bare: Image, region: Region, request: Request, meter: Meter) -> Image:
+def _read_code_object(image: Image, region: Region, request: Request, meter: Meter) -> Image:
     if request.kernels_for is None and region.size <= _SMALL_OBJECT_BYTES:
         region = region.in_memory()
     code = CodeObject(region, meter)
     names_processor = bool(code.info.machine)
     if names_processor and not admits(request.targets, code.header_target):
-        return _rejected_for_target(_described(bare, code), request)
-    is_wanted_here = request.kernels_in is None or request.kernels_in(bare.location)
-    wants_kernels = is_wanted_here and _is_among(code.header_target, request.kernels_for)
-    noted = bare
+        return _rejected_for_target(_so_far(image, code), request)
     try:
-        # The loader takes a V2 object's target from its ISA note, whatever the header says.
-        if wants_kernels or code.header_target is None or code.info.code_object_version == 2:
-            noted = bare._replace(notes=code.read_notes())
-        else:
-            code.check_header()
-        if request.targets is not None and (
-            rejection := _gate_on_notes(_described(bare, code), code, request)
-        ):
-            return rejection
-        if wants_kernels:
-            image = _with_kernels(noted, code, request)
-        else:
-            image = _with_names_only(_described(noted, code), region, request, meter)
-        image = _with_parts(image, code, request)
+        whole = _read_past_header(image, code, request)
     except Error as error:
-        return _failed(_described(noted, code), [*code.errors, error])
-    return _failed(image, code.errors) if code.errors else image
+        return _failed(_so_far(image, code), [*code.errors, error])
+    return _failed(whole, code.errors) if code.errors and whole.status != "rejected" else whole
+
+
+def _read_past_header(image: Image, code: CodeObject, request: Request) -> Image:
+    is_wanted_here = request.kernels_in is None or request.kernels_in(image.location)
+    wants_kernels = is_wanted_here and _is_among(code.header_target, request.kernels_for)
+    # The loader takes a V2 object's target from its ISA note, whatever the header says.
+    if wants_kernels or code.header_target is None or code.info.code_object_version == 2:
+        code.read_notes()
+    else:
+        code.check_header()
+    image = _so_far(image, code)
+    if rejection := _rejection_by_notes(image, code, request):
+        return rejection._replace(notes=None)
+    if wants_kernels:
+        image = _with_kernels(image, code, request)
+    else:
+        image = _with_names_only(image, code.elf.region, request, code.elf.meter)
+    return _with_parts(image, code, request)
 
 
 def _with_kernels(image: Image, code: CodeObject, request: Request) -> Image:
-    kernels = code.read_kernels(code.target(image.target), request.estimates_sizes)
-    return image._replace(
-        target=code.target(image.target),
-        elf=code.info,
-        metadata=code.metadata,
-        kernels=kernels,
-        definitions=code.read_definitions()
-        if kernels is not None and "definitions" in request.parts
-        else None,
-    )
+    kernels = code.read_kernels(image.target, request.estimates_sizes)
+    wants_definitions = kernels is not None and "definitions" in request.parts
+    definitions = code.read_definitions() if wants_definitions else None
+    return image._replace(elf=code.info, metadata=code.metadata, kernels=kernels, definitions=definitions)
 
 
 def _is_among(target: Target | None, processors: frozenset[str] | None) -> bool:
@@ -151,8 +149,10 @@ def _with_parts(image: Image, code: CodeObject, request: Request) -> Image:
     return image
 
 
-def _gate_on_notes(image: Image, code: CodeObject, request: Request) -> Image | None:
+def _rejection_by_notes(image: Image, code: CodeObject, request: Request) -> Image | None:
     """The header or a note must name a processor, and each that does must name an admitted one."""
+    if request.targets is None:
+        return None
     for text in code.noted_targets:
         noted = declared_target(text)
         if not admits(request.targets, noted):

@@ -14,8 +14,9 @@ from softgpu.target.identity import FEATURES, Target, declared_target, legacy_is
 from softgpu.target.matching import MATCHES, Match, compatibility
 from softgpu.target.processors import PROCESSORS
 
+# A rank is an index into MATCHES, or this. Lower is better.
 NO_MATCH = len(MATCHES)
-_GENERIC, _JIT = MATCHES.index("generic"), MATCHES.index("jit")
+_NATIVE, _GENERIC, _JIT = (MATCHES.index(match) for match in ("native", "generic", "jit"))
 # More than there are processors. Every reference to a kpack key repeats the key's list.
 _TARGETS_LISTED = 128
 
@@ -27,14 +28,17 @@ class Candidate(NamedTuple):
     """An image, or an unreadable part that may be one. The ID selects it; the header must then agree."""
 
     location: Location
+    # The target that its entry ID names, or its header's if it is in no bundle.
     selected_by: Target | None
+    # The target that its header names.
     loads_as: Target | None = None
-    # Why it is no finished code for HIP, or why HIP passes over it if it is not `is_listed`.
-    obstacle: str | None = None
+    # Why it is no finished code for HIP, as bitcode is not.
+    why_unfinished: str | None = None
+    # Why HIP passes over it for every device, and goes on to the other entries.
+    why_passed_over: str | None = None
     # Why the loader refuses it although it is finished code.
     refusal: str | None = None
     is_damaged: bool = False
-    is_listed: bool = True
     is_compiled_on_load: bool = False
     # HIP has comgr look it up by its entry ID.
     is_bundle_entry: bool = False
@@ -44,6 +48,15 @@ class Candidate(NamedTuple):
     compressed_version: int | None = None
     # What the runtime must support to match its entry ID.
     id_requirement: str | None = None
+
+    @property
+    def is_listed(self) -> bool:
+        return self.why_passed_over is None
+
+    @property
+    def obstacle(self) -> str | None:
+        """Why it never reaches the loader."""
+        return self.why_unfinished or self.why_passed_over
 
 
 def _loader_target(image: Image) -> Target | None:
@@ -76,7 +89,7 @@ def candidate_of(image: Image) -> Candidate:
         location=image.location,
         selected_by=target,
         loads_as=target,
-        obstacle=None if is_damaged else _obstacle(image),
+        why_unfinished=None if is_damaged else _why_unfinished(image),
         refusal=refusal.reason if refusal else None,
         is_damaged=is_damaged,
         revisions=_revisions(image),
@@ -92,13 +105,16 @@ def as_entry(candidate: Candidate, place: ImagePlace) -> Candidate:
     packing = bundle.packing
     # OpenMP bitcode in a linked file serves its own target, which its functions are tied to.
     is_compiled_on_load = place.kind == "bitcode" and packing.format == "offload_binary" and packing.is_loaded
-    is_finished = candidate.obstacle is None
-    passed_over = why_passed_over(place, candidate.code_object_version) if is_finished else label.obstacle
+    if candidate.why_unfinished:
+        # A build's intermediate bundles spell their IDs in other ways.
+        passed_over = label.obstacle
+    else:
+        passed_over = why_passed_over(place, candidate.code_object_version)
     return candidate._replace(
         selected_by=label.target,
-        obstacle=None if is_compiled_on_load else candidate.obstacle or passed_over,
+        why_unfinished=None if is_compiled_on_load else candidate.why_unfinished,
+        why_passed_over=passed_over,
         refusal=why_nested_fails(place) or candidate.refusal,
-        is_listed=passed_over is None,
         is_compiled_on_load=is_compiled_on_load,
         is_bundle_entry=packing.format == "bundle",
         compressed_version=packing.compressed_version,
@@ -106,7 +122,7 @@ def as_entry(candidate: Candidate, place: ImagePlace) -> Candidate:
     )
 
 
-def _obstacle(image: Image) -> str | None:
+def _why_unfinished(image: Image) -> str | None:
     if image.kind == "bitcode":
         return "it is bitcode that still needs linking"
     if image.kind == "brig":
@@ -157,6 +173,7 @@ class Coverage(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def rank(code: Target | None, device: Target) -> int:
+    """How well code for a target matches the device."""
     if code and code.selector == device.processor:
         code = code._replace(selector=device.selector)  # The revision is in the kernels' metadata.
     match = compatibility(code, device).match if code else None
@@ -213,15 +230,18 @@ def _why_family_is_refused(device: Target) -> str | None:
     return None
 
 
-def _rank_of(candidate: Candidate, device: Target) -> int:
-    found = rank(candidate.selected_by, device) if candidate.is_listed else NO_MATCH
-    if found == _GENERIC and candidate.is_bundle_entry and _why_family_is_refused(device):
+def _candidate_rank(candidate: Candidate, device: Target) -> int:
+    """The rank of its target, unless the way in which it is stored makes that worse."""
+    if candidate.why_passed_over:
         return NO_MATCH
-    return max(found, _JIT) if candidate.is_compiled_on_load else found
+    target_rank = rank(candidate.selected_by, device)
+    if target_rank == _GENERIC and candidate.is_bundle_entry and _why_family_is_refused(device):
+        return NO_MATCH
+    return max(target_rank, _JIT) if candidate.is_compiled_on_load else target_rank
 
 
 def _pick(tied: list[Candidate], device: Target) -> Candidate:
-    """The first of equally good entries wins. In a compressed bundle a hash decides, so any may."""
+    """The first of equally good entries wins. In a compressed bundle any may, so assume one that fails."""
     if len(tied) > 1 and tied[0].compressed_version:
         for candidate in tied:
             if candidate.is_damaged or candidate.refusal or _mismatch(candidate, device):
@@ -230,32 +250,41 @@ def _pick(tied: list[Candidate], device: Target) -> Candidate:
 
 
 def cover(group: Group, device: Target) -> Coverage:
+    """Which image of the group HIP would pick for the device, and whether it would load."""
     candidates = group.candidates
-    ranks = [_rank_of(candidate, device) for candidate in candidates]
-    top = min(ranks)
+    ranks = [_candidate_rank(candidate, device) for candidate in candidates]
+    best_rank = min(ranks)
     # Damage that hides an image's target may hide the best of matches.
     hides_more = any(candidate.is_damaged and candidate.selected_by is None for candidate in candidates)
-    served = Coverage(
-        location=group.location, worst=top, best=0 if hides_more else top, available=ids_of(candidates)
+    coverage = Coverage(
+        location=group.location,
+        worst=best_rank,
+        best=_NATIVE if hides_more else best_rank,
+        available=ids_of(candidates),
     )
-    if top == NO_MATCH and hides_more:
-        return served._replace(cause="unread", reason="part of it could not be read")
-    if top == NO_MATCH:
+    if best_rank == NO_MATCH and hides_more:
+        return coverage._replace(cause="unread", reason="part of it could not be read")
+    if best_rank == NO_MATCH:
         cause, reason = _why_none(candidates, device)
-        return served._replace(cause=cause, reason=reason)
+        return coverage._replace(cause=cause, reason=reason)
+
+    tied = [candidate for candidate, own in zip(candidates, ranks, strict=True) if own == best_rank]
+    chosen = _pick(tied, device)
+    mismatch = _mismatch(chosen, device) or _why_shadowed(chosen, candidates)
+    if not (chosen.is_damaged or mismatch or chosen.refusal):
+        return coverage._replace(chosen=chosen)
 
     # A failure to load does not fall through to the next choice.
-    chosen = _pick([each for each, found in zip(candidates, ranks, strict=True) if found == top], device)
+    coverage = coverage._replace(worst=NO_MATCH, failing_image=chosen.location)
     if chosen.is_damaged:
-        reason = f"the {chosen.selected_by} image could not be read"
-        return served._replace(worst=NO_MATCH, cause="unread", reason=reason, failing_image=chosen.location)
-    mismatch = _mismatch(chosen, device) or _why_shadowed(chosen, candidates)
-    if failure := mismatch or chosen.refusal:
-        failed = served.failed("unusable", f"the {chosen.selected_by} image cannot be loaded: {failure}")
-        return failed._replace(
-            best=0 if hides_more else NO_MATCH, is_refused=mismatch is None, failing_image=chosen.location
-        )
-    return served._replace(chosen=chosen)
+        return coverage._replace(cause="unread", reason=f"the {chosen.selected_by} image could not be read")
+    return coverage._replace(
+        best=_NATIVE if hides_more else NO_MATCH,
+        cause="unusable",
+        reason=f"the {chosen.selected_by} image cannot be loaded: {mismatch or chosen.refusal}",
+        # A program that picks among objects can see a mismatch, but cannot foresee a refusal.
+        is_refused=mismatch is None,
+    )
 
 
 @lru_cache(maxsize=256)
@@ -264,6 +293,7 @@ def no_image_for(device: Target) -> str:
 
 
 def _why_none(candidates: list[Candidate], device: Target) -> tuple[Cause, str]:
+    """The first candidate that comes close to the device explains the lack."""
     family = device.profile.generic if device.profile else None
     for candidate in candidates:
         code = candidate.selected_by

@@ -28,7 +28,7 @@ class _Part(NamedTuple):
     name: str
 
 
-def validate_layout(elf: Elf) -> range:
+def checked_address_range(elf: Elf) -> range:
     """Gives the addresses that the object takes once it is loaded. Raises `Malformed` at the first fault."""
     _check_header(elf)
     addresses = _loaded_addresses(elf)
@@ -95,7 +95,9 @@ def _check_parts_are_apart(elf: Elf) -> None:
         if later.start < earlier.end:
             raise Malformed(f"{later.name} overlaps {earlier.name}")
     size = _size_that_hip_sees(elf, section_table)
-    if not parts[-1].end <= size <= elf.region.size:
+    if (last := parts[-1]).end > size:
+        raise Malformed(f"{last.name} ends at {last.end}, past the {size} bytes that HIP takes for the file")
+    if size > elf.region.size:
         raise Malformed(f"its sections make it {size} bytes long, but it has {elf.region.size}")
 
 
@@ -103,8 +105,10 @@ def _check_sections(elf: Elf) -> None:
     names = _linked(elf, elf.header.names_section_index, (_STRINGS,), "the table of section names")
     for index, section in enumerate(elf.sections):
         what, kind = f"section {index}", section.section_type
-        if (kind == _UNUSED) != (index == 0):
-            raise Malformed(f"{what} has the type {kind}, but section 0 and no other has the type 0")
+        if index == 0 and kind != _UNUSED:
+            raise Malformed(f"section 0 has the type {kind}, expected 0")
+        if index > 0 and kind == _UNUSED:
+            raise Malformed(f"{what} has the type 0, which only section 0 may have")
         if section.ofs_name >= names.len_body:
             raise Malformed(f"the name of {what} lies outside the table of section names")
         if kind == _STRINGS and not _ends_in_nul(elf, section):

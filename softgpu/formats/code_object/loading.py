@@ -10,13 +10,12 @@ from collections.abc import Sequence
 from softgpu.core.errors import Error, InvalidMetadata, Io, LimitExceeded, Malformed, quoted
 from softgpu.formats.code_object.described import DescribedKernel, described_kernels
 from softgpu.formats.code_object.descriptor import DESCRIPTOR_BYTES, KERNEL_CODE_BYTES
-from softgpu.formats.code_object.layout import validate_layout
+from softgpu.formats.code_object.header import ABI_V2
+from softgpu.formats.code_object.layout import checked_address_range
 from softgpu.formats.code_object.notes import NoteType, RawNote, raw_notes
-from softgpu.formats.code_object.symbols import Symbols
-from softgpu.formats.code_object.tables import DYNSYM, LOCAL, RELA, SYMTAB, SymbolTable, Tables
+from softgpu.formats.code_object.tables import DYNSYM, LOCAL, RELA, SYMTAB, NamedRow, SymbolTable, Tables
 from softgpu.formats.elf import Elf, SectionRow, SectionType, SegmentRow, SegmentType, SymbolType
 from softgpu.generated.amdgpu_code_object import AmdgpuCodeObject
-from softgpu.model.loader import Definitions
 from softgpu.model.loading import FlawKind, LoadFlaw, Loading
 
 _NO_TYPE, _OBJECT, _FUNCTION = int(SymbolType.no_type), int(SymbolType.data), int(SymbolType.code)
@@ -27,24 +26,15 @@ _ABSOLUTE_RELOCATIONS = (_Relocation.abs32_lo, _Relocation.abs32_hi, _Relocation
 
 
 def read_loading(elf: Elf) -> Loading:
+    """The flaws of an object. Tables that cannot be read are one more flaw, and not an error."""
     loader = _Loader(elf)
     try:
         loader.load()
     except (LimitExceeded, Io):
         raise
     except Error as error:
-        loader.found("broken_tables", error.message)
+        loader.add_flaw("broken_tables", error.message)
     return Loading(flaws=loader.flaws())
-
-
-def read_definitions(symbols: Symbols) -> Definitions:
-    kernels, variables = set(), set()
-    for name, symbol in symbols.primary.items():
-        if symbol.symbol_type == _LEGACY_KERNEL or (symbol.exported and name.endswith(".kd")):
-            kernels.add(name.removesuffix(".kd"))
-        elif symbol.exported and symbol.symbol_type == _OBJECT:
-            variables.add(name)
-    return Definitions(kernels=frozenset(kernels), variables=frozenset(variables))
 
 
 class _Loader:
@@ -55,7 +45,7 @@ class _Loader:
         self._addresses = range(0)
         self._loaded_names: set[str] = set()
 
-    def found(self, kind: FlawKind, *subjects: str) -> None:
+    def add_flaw(self, kind: FlawKind, *subjects: str) -> None:
         self._subjects[kind].update(dict.fromkeys(subjects))
 
     def flaws(self) -> tuple[LoadFlaw, ...]:
@@ -63,7 +53,7 @@ class _Loader:
 
     def load(self) -> None:
         elf = self._elf
-        self._addresses = validate_layout(elf)
+        self._addresses = checked_address_range(elf)
         tables = Tables(elf, use_sections=True)
         if (symbols := self._static_symbols(tables)) is None:
             return
@@ -72,38 +62,38 @@ class _Loader:
             # A table that patches one section is left over from `--emit-relocs`, and is skipped.
             if section.section_type == RELA and not section.info:
                 self._relocate(tables, section)
-        if elf.root.abi_version == 0:
+        if elf.root.abi_version == ABI_V2:
             self._check_version_note()
         else:
             self._look_up_kernels(tables, symbols)
 
     def _static_symbols(self, tables: Tables) -> SymbolTable | None:
         if SYMTAB not in tables.index_of:
-            self.found("no_symbol_table")
+            self.add_flaw("no_symbol_table")
             return None
         sections = self._elf.sections
         link = sections[tables.index_of[SYMTAB]].link
         # HIP looks for the string table by its name (`Elf::InitElf`), and ROCr by this link.
         has_strings = link < len(sections) and sections[link].section_type == SectionType.strtab
         if not has_strings or self._elf.section_names().raw(sections[link].ofs_name) != b".strtab":
-            self.found("no_symbol_names")
+            self.add_flaw("no_symbol_names")
             return None
         return tables.symbols(SYMTAB)
 
     def _load_symbols(self, table: SymbolTable) -> None:
         sections, loaded_names = self._elf.sections, self._loaded_names
-        for ofs_name, kind, _, _, section_index, address, _ in table.rows_where(_is_loaded):
-            name = table.names.name(ofs_name)
+        for row in table.rows_where(_is_loaded):
+            name = table.names.name(row.ofs_name)
             if name in loaded_names:
-                self.found("defined_twice", name)
+                self.add_flaw("defined_twice", name)
             loaded_names.add(name)
-            if kind == _COMMON or not 0 < section_index < len(sections):
-                self.found("undefined_variable", name)
-            elif kind == _LEGACY_KERNEL:
-                if not _holds(sections[section_index], address, KERNEL_CODE_BYTES):
-                    self.found("false_kernel", name)
+            if row.kind == _COMMON or not 0 < row.section_index < len(sections):
+                self.add_flaw("undefined_variable", name)
+            elif row.kind == _LEGACY_KERNEL:
+                if not _holds(sections[row.section_index], row.address, KERNEL_CODE_BYTES):
+                    self.add_flaw("false_kernel", name)
             else:
-                self._check_place(name, address, sections[section_index])
+                self._check_place(name, row.address, sections[row.section_index])
 
     def _check_place(self, name: str, address: int, section: SectionRow) -> None:
         if name.endswith(".kd") and not _holds(section, address, DESCRIPTOR_BYTES):
@@ -127,18 +117,18 @@ class _Loader:
             if row.relocation_type in _ABSOLUTE_RELOCATIONS:
                 # An unknown symbol gets the address 0, and only a sum of 0 is refused.
                 if (name := unknown_names[row.symbol_index]) is not None and not row.addend:
-                    self.found("unresolved_relocation", name)
+                    self.add_flaw("unresolved_relocation", name)
             elif row.relocation_type != _Relocation.relative64:
-                self.found("relocation_type", str(row.relocation_type))
+                self.add_flaw("relocation_type", str(row.relocation_type))
 
     def _name_if_unknown(self, table: SymbolTable, index: int) -> str | None:
-        ofs_name, kind, _, _, _, address, _ = table.row(index)
-        name = table.names.name(ofs_name)
+        row = NamedRow._make(table.row(index))
+        name, kind = table.names.name(row.ofs_name), row.kind
         if kind == _NO_TYPE:
             return None if name in self._loaded_names else name
         if kind not in (_OBJECT, _FUNCTION, _LEGACY_KERNEL):
             raise Malformed(f"a relocation needs the symbol {quoted(name, 200)}, which has the type {kind}")
-        if address not in self._addresses:
+        if row.address not in self._addresses:
             raise Malformed(
                 f"a relocation needs the symbol {quoted(name, 200)}, which is outside the segments"
             )
@@ -160,7 +150,7 @@ class _Loader:
         """EI_ABIVERSION 0 stands for V1 and V2, and only a note says which."""
         types = [note.known_type for note in self._notes_in_sections()]
         if NoteType.amd_hsa_code_object_version not in types:
-            self.found("no_version_note")
+            self.add_flaw("no_version_note")
 
     def _metadata_notes(self) -> list[RawNote]:
         """comgr tries the segments first, and the sections only if those have none (`getElfMetadataRoot`)."""
@@ -171,34 +161,34 @@ class _Loader:
     def _described_kernels(self) -> list[DescribedKernel]:
         notes = self._metadata_notes()
         if not notes:
-            self.found("no_metadata")
+            self.add_flaw("no_metadata")
         kernels = []
         for note in notes:
             try:
                 kernels += described_kernels(note.body.read(0, note.body.size, "the note"), self._elf.meter)
             except InvalidMetadata as error:
-                self.found("broken_metadata", error.message)
+                self.add_flaw("broken_metadata", error.message)
                 return []
         if notes and not kernels and any(name.endswith(".kd") for name in self._loaded_names):
-            self.found("broken_metadata", "it describes none of the kernels")
+            self.add_flaw("broken_metadata", "it describes none of the kernels")
         return kernels
 
     def _look_up_kernels(self, tables: Tables, static: SymbolTable) -> None:
         kernels = self._described_kernels()
         for kernel in kernels:
             if not kernel.has_workgroup_size:
-                self.found("no_workgroup_size", kernel.name)
+                self.add_flaw("no_workgroup_size", kernel.name)
         lost = [kernel for kernel in kernels if kernel.symbol not in self._loaded_names]
         if not lost:
             return
         exported, local = _defined_names(tables.symbols(DYNSYM)), _defined_names(static)
         for kernel in lost:
             if kernel.symbol in exported:
-                self.found("descriptor_stripped", kernel.name)
+                self.add_flaw("descriptor_stripped", kernel.name)
             elif kernel.symbol in local:
-                self.found("descriptor_local", kernel.name)
+                self.add_flaw("descriptor_local", kernel.name)
             else:
-                self.found("descriptor_absent", kernel.name)
+                self.add_flaw("descriptor_absent", kernel.name)
 
 
 def _is_loaded(kind: int, binding: int) -> bool:
@@ -224,4 +214,4 @@ def _defined_names(table: SymbolTable | None) -> set[str]:
     if table is None:
         return set()
     rows = table.rows_where(_is_more_than_a_label)
-    return {table.names.name(ofs_name) for ofs_name, _, _, _, section_index, _, _ in rows if section_index}
+    return {table.names.name(row.ofs_name) for row in rows if row.section_index}

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from softgpu.core.errors import Error, LimitExceeded, NoteNotFound, Truncated, Unsupported
 from softgpu.core.limits import Meter
 from softgpu.core.region import Region
+from softgpu.formats.code_object.header import ABI_V2, ABI_V6, describe_header
 from softgpu.formats.code_object.kernels import read_kernels
 from softgpu.formats.code_object.metadata import TARGET
 from softgpu.formats.code_object.metadata_note import MetadataNote
@@ -16,21 +17,15 @@ from softgpu.formats.code_object.notes import NoteType, legacy_content, raw_note
 from softgpu.formats.code_object.symbols import Symbols
 from softgpu.formats.code_object.tables import Tables
 from softgpu.formats.elf import Elf, SectionType, SegmentType
-from softgpu.formats.kaitai import stream_of
 from softgpu.formats.names import keep_name
-from softgpu.generated.amdgpu_code_object import AmdgpuCodeObject
-from softgpu.model.image import ElfInfo, Kernel, Metadata, Note
-from softgpu.target.identity import Feature, Target, declared_target, legacy_isa_name
-from softgpu.target.processors import BY_MACHINE, FIRST_AMDGCN_MACHINE
+from softgpu.model.image import HSA, PAL, Kernel, Metadata, Note
+from softgpu.target.identity import Target, declared_target, legacy_isa_name
 
 if TYPE_CHECKING:
     from softgpu.model.loader import Definitions, NamedSymbol, Relocation, Segment
     from softgpu.model.loading import Loading
 
 T = TypeVar("T")
-HSA, PAL = int(AmdgpuCodeObject.OsAbis.hsa), int(AmdgpuCodeObject.OsAbis.pal)
-_LATEST_VERSION = 6
-_STATES: tuple[Feature, ...] = ("unsupported", "any", "off", "on")
 _HSA_SECTION_FLAGS = {
     0x100000: "HSA_GLOBAL",
     0x200000: "HSA_READONLY",
@@ -39,65 +34,23 @@ _HSA_SECTION_FLAGS = {
 }
 
 
-@lru_cache(maxsize=256)
-def _describe(
-    is_64: bool, is_le: bool, os_abi: int, abi_version: int, file_type: int, word: int
-) -> tuple[ElfInfo, Target | None]:
-    is_v4_layout = os_abi == HSA and abi_version >= 2
-    flags = AmdgpuCodeObject.AmdgpuFlags(word, is_v4_layout, stream_of(b""))
-    # V2 as documented has no machine number, only the bits 1 for xnack and 2 for a trap handler.
-    machine = (
-        0 if os_abi == HSA and abi_version == 0 and flags.machine < FIRST_AMDGCN_MACHINE else flags.machine
-    )
-    processor = BY_MACHINE.get(machine)
-
-    # The format names are those of LLVM review D17144.
-    if is_64 and is_le and os_abi == HSA:
-        name, arch = "ELF64-amdgpu-hsacobj", "amdgcn"
-    else:
-        name = "ELF64-amdgpu" if is_64 else "ELF32-amdgpu"
-        arch = "amdgcn" if machine >= FIRST_AMDGCN_MACHINE else "r600"
-    # ABI version 0 is V1 or V2, and only V2 names a processor here.
-    is_known = os_abi == HSA and abi_version + 2 <= _LATEST_VERSION and (abi_version or machine)
-    version = abi_version + 2 if is_known else None
-    generic_version = flags.generic_version if is_v4_layout and abi_version >= 4 else None
-    has_arch = processor or name.endswith("hsacobj")
-    info = ElfInfo(
-        format=name,
-        arch=arch if has_arch else None,
-        code_object_version=version,
-        os_abi=os_abi,
-        file_type=file_type,
-        flags=word,
-        machine=machine,
-        generic_version=generic_version,
-    )
-
-    if processor is None:
-        return info, None
-    if is_v4_layout:
-        return info, Target(processor.name, _STATES[flags.xnack], _STATES[flags.sramecc])
-
-    def v3_state(feature: str, is_set: bool) -> Feature | None:
-        if feature not in processor.features:
-            return "unsupported"
-        return None if is_set else "off"
-
-    return info, Target(
-        processor.name, v3_state("xnack", flags.is_xnack_v3), v3_state("sramecc", flags.is_sramecc_v3)
-    )
-
-
 class CodeObject:
-    """Damage costs only the part that it is in: each stage adds to `errors` and goes on."""
+    """One AMDGPU code object, read in stages.
+
+    1. Constructing it reads the header, which gives `info` and `header_target`.
+    2. `read_notes` fills `notes` and `metadata`, and completes `info` and what `target` gives. A caller that
+       needs no notes calls `check_header` in its place.
+    3. `read_kernels` needs the notes. The other `read_` methods follow in any order.
+
+    Damage costs only the part that it is in: each stage adds to `errors` and goes on.
+    """
 
     def __init__(self, region: Region, meter: Meter) -> None:
         self.elf = Elf(region, meter)
-        root, header = self.elf.root, self.elf.header
-        identity = (root.is_64, root.is_le, root.os_abi, root.abi_version, header.file_type, header.flags)
-        self.info, self.header_target = _describe(*identity)
+        self.info, self.header_target = describe_header(self.elf)
         self.errors: list[Error] = []
-        self.notes: list[Note] = []
+        # None until they are read, and where damage hid them all.
+        self.notes: tuple[Note, ...] | None = None
         self.metadata: dict[str, Any] | None = None
         self.noted_targets: list[str] = []
         self._metadata_notes: list[MetadataNote] = []
@@ -122,19 +75,23 @@ class CodeObject:
         self._check_abi_version()
 
     def _check_abi_version(self) -> None:
-        if self.info.os_abi == HSA and self.elf.root.abi_version + 2 > _LATEST_VERSION:
+        if self.info.os_abi == HSA and self.elf.root.abi_version > ABI_V6:
             found = f"EI_ABIVERSION is {self.elf.root.abi_version}"
-            self._report(Unsupported(f"{found}, expected at most 4; the rest is read as code object V6"))
+            self._report(
+                Unsupported(f"{found}, expected at most {ABI_V6}; the rest is read as code object V6")
+            )
 
-    def read_notes(self) -> tuple[Note, ...] | None:
-        """None where damage hid them all."""
+    def read_notes(self) -> None:
         self._has_sections = bool(self._attempt(lambda: self.elf.sections))
         if not self.errors:
             self._attempt(self.elf.extent)
-        self._attempt(self._decode_notes)
-        return tuple(self.notes) if self.notes or not self.errors else None
+        notes: list[Note] = []
+        self._attempt(self._decode_notes, notes)
+        if notes or not self.errors:
+            self.notes = tuple(notes)
 
-    def _decode_notes(self) -> None:
+    def _decode_notes(self, notes: list[Note]) -> None:
+        """Adds to `notes` one by one, so that damage keeps those before it."""
         # A linked object shows the same notes through a section and a segment.
         elf = self.elf
         note_type = int(SectionType.note)
@@ -148,9 +105,17 @@ class CodeObject:
                 content = self._attempt(self._decode_metadata, note.body)
             elif note.known_type:
                 content = self._attempt(legacy_content, elf, note)
-                if content and self.info.os_abi == HSA and elf.root.abi_version == 0:
+                if content and self.info.os_abi == HSA and elf.root.abi_version == ABI_V2:
                     self._use_legacy(note.known_type, content)
-            self.notes.append(Note(note.owner, note.type, note.type_name, note.body.size, content))
+            notes.append(
+                Note(
+                    owner=note.owner,
+                    type=note.type,
+                    type_name=note.type_name,
+                    size=note.body.size,
+                    content=content,
+                )
+            )
 
     def _decode_metadata(self, body: Region) -> Metadata:
         note = MetadataNote(
@@ -174,7 +139,7 @@ class CodeObject:
     def target(self, entry_target: Target | None) -> Target | None:
         """The header's target. What it cannot tell comes from the notes, or else the entry ID."""
         target = self.header_target
-        if target and target.xnack and target.sramecc:
+        if target and target.xnack is not None and target.sramecc is not None:
             return target
         for other in (*map(declared_target, self.noted_targets), entry_target):
             if target is None:
@@ -186,7 +151,7 @@ class CodeObject:
         return target
 
     def read_kernels(self, target: Target | None, estimates_sizes: bool) -> tuple[Kernel, ...] | None:
-        """None where damage hid them all."""
+        """The kernels that the metadata describes or a symbol names. None where damage hid them all."""
         elf = self.elf
         described: list[Metadata] = []
         if self.info.os_abi != PAL:
@@ -225,7 +190,7 @@ class CodeObject:
         return self._attempt(Symbols, self._tables)
 
     def read_loading(self) -> Loading | None:
-        """None for an object that ROCr is not given, and where damage hides the answer."""
+        """What would stop it from loading. None if ROCr is never given it, or it is cut short or too new."""
         from softgpu.formats.code_object.loading import read_loading
 
         if self.info.os_abi != HSA or self.elf.is_relocatable or self.info.code_object_version == 1:
@@ -235,7 +200,7 @@ class CodeObject:
         return self._attempt(read_loading, self.elf)
 
     def read_definitions(self) -> Definitions | None:
-        from softgpu.formats.code_object.loading import read_definitions
+        from softgpu.formats.code_object.definitions import read_definitions
 
         symbols = self._symbols
         return read_definitions(symbols) if symbols else None

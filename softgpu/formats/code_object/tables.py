@@ -21,8 +21,18 @@ LOCAL = 0
 _ROWS_PER_READ = 1 << 16
 # By the size of a row: where its `st_info` is, which holds the type and the binding.
 _INFO_OFFSETS = {24: 4, 16: 12}
-# The name's offset, type, binding, `st_other`, section index, value and size.
+# The fields of a `NamedRow`. A plain tuple is quicker to make, and whole tables are read as these.
 SymbolRow = tuple[int, int, int, int, int, int, int]
+
+
+class NamedRow(NamedTuple):
+    ofs_name: int
+    kind: int
+    binding: int
+    other: int
+    section_index: int
+    address: int
+    size: int
 
 
 class RelocationRow(NamedTuple):
@@ -52,7 +62,7 @@ class SymbolTable:
             table_bytes(self.table, first * size, count, size, "the symbol table", self.elf.meter)
         )
 
-    def rows_where(self, is_wanted: Callable[[int, int], bool]) -> Iterator[SymbolRow]:
+    def rows_where(self, is_wanted: Callable[[int, int], bool]) -> Iterator[NamedRow]:
         """Only the rows whose type and binding are wanted are parsed, and count against the limits.
 
         A library of kernels in assembly has millions of labels.
@@ -68,7 +78,7 @@ class SymbolTable:
             total += len(wanted)
             meter.limits.check("entries", total, "the number of symbols, at least,")
             meter.count_rows(len(wanted))
-            yield from self._parse(b"".join(wanted))
+            yield from map(NamedRow._make, self._parse(b"".join(wanted)))
 
     def _parse(self, data: bytes) -> Iterator[SymbolRow]:
         """One record parses every row in turn, which takes a third of the time of a record for each."""

@@ -1,13 +1,14 @@
 """Offload bundles, plain and compressed, alone or many in a row."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
 from softgpu.core.errors import BudgetSpent, Error, Malformed, Step, quoted
 from softgpu.core.limits import Budget
 from softgpu.core.region import Region, unopenable
+from softgpu.core.stream import ByteStream
 from softgpu.formats.containers.container import EntryLabel, Item, Member, search, skip_zeros
 from softgpu.formats.containers.decompress import Checksum, Expansion
 from softgpu.formats.kaitai import admit_rows, header_stream, parse, stream_over
@@ -113,51 +114,70 @@ def _why_passed_over(entry: _TableRow, packing: Packing, is_last_of_its_id: bool
     return None if entry.size else "the entry is empty"
 
 
-def _entries(table: _Table, packing: Packing, region: Region, budget: Budget) -> Iterator[Item]:
+def _entries(
+    table: _Table, packing: Packing, region: Region, budget: Budget, *, is_registered: bool
+) -> Iterator[Item]:
+    """Gives the `Packing` first, which says that the members after it are alternatives."""
     yield packing
     gives_up = _why_hip_gives_up(table, packing)
     last_index = {entry.id: index for index, entry in enumerate(table.entries)}
+    has_gpu_entry = False
     for index, entry in enumerate(table.entries):
         obstacle = gives_up or _why_passed_over(entry, packing, last_index[entry.id] == index)
         label = EntryLabel(entry_id=entry.id, target=declared_target(entry.id), obstacle=obstacle)
+        has_gpu_entry |= not label.is_host
+        # The bundler demands an entry for the host, which clang leaves empty.
         if entry.size or not label.is_host:
-            opener = partial(_open_entry, region, entry, table.end)
-            yield Member(Step("entry", entry.id, index), region.place(entry.offset), opener, label=label)
+            step, opener = Step("entry", entry.id, index), partial(_open_entry, region, entry, table.end)
+            yield Member(step=step, offset=region.place(entry.offset), open=opener, label=label)
+    if is_registered and not has_gpu_entry:
+        yield Malformed("the host registers this bundle, but it has no entry for any GPU")
 
 
-def _expanded_entries(packing: Packing, region: Region, budget: Budget) -> Iterator[Item]:
+def _expanded_entries(
+    packing: Packing, region: Region, budget: Budget, *, is_registered: bool
+) -> Iterator[Item]:
     table = _read_table(region, budget)
     # The entries share out all of the stored bytes, those of the table and the padding too.
     shared = region.slice(0, region.size, "the bundle")
     shared.stored_share *= region.size / max(sum(entry.size for entry in table.entries), 1)
-    return _entries(table, packing, shared, budget)
+    return _entries(table, packing, shared, budget, is_registered=is_registered)
 
 
-def bundle_at(region: Region, index: int, budget: Budget) -> tuple[Member, int]:
+def bundle_at(region: Region, index: int, budget: Budget, is_registered: bool = False) -> tuple[Member, int]:
     """The bundle at the start of a region, and the size that it claims there."""
-    step = Step("bundle", None, index)
-    if region.peek(0, 4) != COMPRESSED_MAGIC:
-        table = _read_table(region, budget)
-        size = table.bundle_size
-        # An entry past the end is that entry's error; the others can still be read.
-        present = region.slice(0, min(size, region.size), "the bundle")
-        packing = Packing(format="bundle", size=present.size, stored_size=present.size)
-        return Member(step, region.offset, lambda: present, partial(_entries, table, packing)), size
+    read = _compressed_bundle if region.peek(0, 4) == COMPRESSED_MAGIC else _plain_bundle
+    return read(region, Step("bundle", None, index), budget, is_registered)
 
+
+def _plain_bundle(region: Region, step: Step, budget: Budget, is_registered: bool) -> tuple[Member, int]:
+    table = _read_table(region, budget)
+    size = table.bundle_size
+    # An entry past the end is that entry's error; the others can still be read.
+    present = region.slice(0, min(size, region.size), "the bundle")
+    packing = Packing(format="bundle", size=present.size, stored_size=present.size)
+    lister = partial(_entries, table, packing, is_registered=is_registered)
+    return Member(step=step, offset=region.offset, open=lambda: present, lister=lister), size
+
+
+def _compressed_bundle(region: Region, step: Step, budget: Budget, is_registered: bool) -> tuple[Member, int]:
     stream = header_stream(region, _HEADER_BYTES)
     header = parse("the compressed bundle header", CompressedBundle.CompressedBundleHeader, stream)
     start = stream.pos()
-    # Version 1 does not state its size, so only expanding it shows where the next bundle starts.
-    is_sized = header.version > 1
-    body = region.slice(
-        start, (header.total_size if is_sized else max(region.size, start)) - start, "the stream"
-    )
-    expansion = Expansion(
-        header.method.name, body, header.uncompressed_size, budget, Checksum("MD5", header.hash)
-    )
-    plain = None if is_sized else expansion.run()
-    size = start + (body.size if is_sized else expansion.consumed)
-    opener = expansion if plain is None else lambda: plain
+
+    def expansion_until(end: int) -> Expansion:
+        body = region.slice(start, end - start, "the stream")
+        checksum = Checksum("MD5", header.hash)
+        return Expansion(header.method.name, body, header.uncompressed_size, budget, checksum)
+
+    opener: Callable[[], Region | ByteStream]
+    if header.version > 1:
+        opener, size = expansion_until(header.total_size), header.total_size
+    else:
+        # Version 1 does not state its size, so only expanding it shows where the next bundle starts.
+        expansion = expansion_until(max(region.size, start))
+        expanded = expansion.run()
+        opener, size = (lambda: expanded), start + expansion.consumed
     packing = Packing(
         format="bundle",
         size=header.uncompressed_size,
@@ -165,15 +185,20 @@ def bundle_at(region: Region, index: int, budget: Budget) -> tuple[Member, int]:
         compression=header.method.name,
         compressed_version=header.version,
     )
-    return Member(step, region.offset, opener, partial(_expanded_entries, packing)), size
+    lister = partial(_expanded_entries, packing, is_registered=is_registered)
+    return Member(step=step, offset=region.offset, open=opener, lister=lister), size
 
 
-def members(region: Region, budget: Budget) -> Iterator[Item]:
-    """A linker puts one bundle for each source file in a row, with zeros between."""
+def members(region: Region, budget: Budget, is_registered: bool = False) -> Iterator[Item]:
+    """A linker puts one bundle for each source file in a row, with zeros between.
+
+    `is_registered` says that the region is the section whose bundles a host hands to HIP.
+    """
     index = offset = 0
     while (offset := skip_zeros(region, offset, budget)) < region.size:
         rest = region.rest(offset, "a bundle")
         head = rest.peek(0, len(PLAIN_MAGIC))
+        # A magic that the end of the data cuts short is still a bundle's.
         if not (head.startswith(COMPRESSED_MAGIC) or PLAIN_MAGIC.startswith(head)):
             start, offset = offset, search(region, offset, region.size, start_patterns(), budget)
             yield Malformed(
@@ -181,11 +206,12 @@ def members(region: Region, budget: Budget) -> Iterator[Item]:
             )
             continue
         try:
-            member, size = bundle_at(rest, index, budget)
+            member, size = bundle_at(rest, index, budget, is_registered)
         except BudgetSpent:
             raise
         except Error as error:
-            member, size = Member(Step("bundle", None, index), rest.offset, partial(unopenable, error)), None
+            step, size = Step("bundle", None, index), None
+            member = Member(step=step, offset=rest.offset, open=partial(unopenable, error))
         yield member
         if size is None or size > rest.size:
             # Its end is unknown, and only here is the next bundle found by its looks.
