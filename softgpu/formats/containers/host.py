@@ -117,7 +117,7 @@ def device_sections(region: Region, sections: list[Section], budget: Budget) -> 
         elif section == marker:
             yield _kpack_references(region, section, sections)
         elif section.name in _BUNDLES:
-            yield _member(region, section, bundle.members)
+            yield _member(region, section, partial(bundle.members, is_registered=True))
         elif section.name in _OFFLOAD_BINARIES:
             yield _offload_binaries(region, section)
         elif section.name.startswith(bundle.PLAIN_MAGIC):
