@@ -72,3 +72,11 @@ def test_local_labels_do_not_count_against_the_limit_on_symbols():
     data = code_object(build.kernel(), labels=100)
     (result,) = softgpu.check(data, devices="gfx1201", limits=softgpu.Limits(entries=50)).results
     assert result.verdict == "native"
+
+
+def test_emptying_a_registered_bundle_does_not_turn_a_no_into_a_yes():
+    own = bundle((HIP + "gfx90a", code_object(flags=GFX90A)))
+    other = bundle((HIP + "gfx1201", code_object()))
+    emptied = bundle(("host-x86_64-unknown-linux-gnu-", b""))
+    results = [softgpu.check(build.host(own + second), devices="gfx90a") for second in (other, emptied)]
+    assert [result.results[0].verdict for result in results] == ["partial", "unknown"]
