@@ -68,9 +68,11 @@ def place_labels(places: Sequence[Location], rows: Sequence[KernelRow]) -> list[
     for part_of in (_bundle_of, _entry_of):
         unclear = _with_copies(labels, rows)
         parts = {place: part_of(place) for place, label in labels.items() if label in unclear}
-        kinds = Counter(label for label, _part in {(labels[place], part) for place, part in parts.items()})
+        parts_by_label: dict[str, set[str]] = {label: set() for label in unclear}
+        for place, part in parts.items():
+            parts_by_label[labels[place]].add(part)
         for place, part in parts.items():
             # A part that all the places share tells nothing.
-            if part and kinds[labels[place]] > 1:
+            if part and len(parts_by_label[labels[place]]) > 1:
                 labels[place] += f" > {printable(cut(part, _FILE_WIDTH))}"
     return list(labels.values())

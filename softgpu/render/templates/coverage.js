@@ -47,7 +47,7 @@ function showCoverage(data, gpuNames, showKernelsOf) {
 
   function hasGap(file, columns) {
     const filled = file.cells.filter(({ target, bundles }) => columns.has(target) && bundles === file.bundles);
-    return !file.complete || filled.length < columns.size;
+    return !file.complete || (!file.isRuntime && filled.length < columns.size);
   }
 
   function titleCell(target) {
