@@ -13,7 +13,7 @@ Summary = TypeVar("Summary")
 
 
 class Collector(Generic[Summary]):
-    """One use of a reading, such as the verdicts or the lint findings."""
+    """Gathers what one analysis needs, such as the verdicts or lint, while the inputs are read."""
 
     # Cuts an image down to what `add_image` needs. It runs in the workers, so it must be picklable.
     summarize: Callable[[Image], Summary]
@@ -28,7 +28,7 @@ class Collector(Generic[Summary]):
         raise NotImplementedError
 
     def add(self, item: Problem | PlainFile | Fact) -> None:
-        """Takes what is no image."""
+        """Takes a problem, a plain file or a fact."""
 
     def finish(self) -> None:
         """Called once the inputs have ended."""
@@ -49,6 +49,7 @@ def collect(
     """Reads the sources once. Each item goes to the collectors in the order given."""
     for collector in collectors:
         request = collector.widen(request)
+    request = request._replace(every_name=any(collector.sees_every_name for collector in collectors))
     summarize = partial(_summarize_for_all, [collector.summarize for collector in collectors])
     for item in session.read(summarize, request, with_rejected=with_rejected, skips_links=skips_links):
         if isinstance(item, ReadImage):

@@ -7,7 +7,7 @@ import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from typing import NoReturn
+from typing import NamedTuple, NoReturn
 
 from softgpu import __version__
 from softgpu.cli.options import INCOMPLETE, NO, PROGRAM, USAGE, YES, Parser
@@ -69,31 +69,52 @@ def _terminate(*_: object) -> None:
     raise _Terminated
 
 
+class _Invocation(NamedTuple):
+    command: str
+    arguments: Sequence[str]
+    names_command: bool
+
+
+def _is_option(word: str) -> bool:
+    """A lone `-` is standard input, and `--` ends the options."""
+    return word.startswith("-") and word not in ("-", "--")
+
+
+def _takes_next_word(option: str, following: str) -> bool:
+    """A guess, since the command, which knows its options, has not been found yet."""
+    has_its_value = "=" in option or (not option.startswith("--") and len(option) > 2)
+    return not (has_its_value or following in COMMANDS or following.startswith("--"))
+
+
 def _command_position(arguments: Sequence[str]) -> int | None:
     """Options may come first. The command is the first word that is neither one nor its value."""
     position = 0
-    while position < len(arguments) and (word := arguments[position]).startswith("-") and word.strip("-"):
-        has_value = "=" in word or (not word.startswith("--") and len(word) > 2)
-        following = arguments[position + 1 : position + 2]
-        is_flag = bool(following) and (following[0] in COMMANDS or following[0].startswith("--"))
-        position += 1 if has_value or is_flag else 2
-    return position if position < len(arguments) else None
+    while position < len(arguments):
+        word = arguments[position]
+        if not _is_option(word):
+            return position
+        following = arguments[position + 1] if position + 1 < len(arguments) else ""
+        position += 2 if _takes_next_word(word, following) else 1
+    return None
 
 
-def _split_command(arguments: Sequence[str]) -> tuple[str, Sequence[str]]:
+def _invocation(arguments: Sequence[str]) -> _Invocation:
+    default = _Invocation("inspect", arguments, names_command=False)
     position = _command_position(arguments)
     if position is None:
-        return "inspect", arguments
+        return default
     word = arguments[position]
-    if arguments[0] not in COMMANDS and (not word.isalpha() or os.path.lexists(word)):
-        return "inspect", arguments
+    may_be_a_file = not word.isalpha() or os.path.lexists(word)
+    if may_be_a_file and arguments[0] not in COMMANDS:
+        return default
     if word.lower() in COMMANDS:
-        return word.lower(), [*arguments[:position], *arguments[position + 1 :]]
+        others = [*arguments[:position], *arguments[position + 1 :]]
+        return _Invocation(word.lower(), others, names_command=True)
     from difflib import get_close_matches
 
-    for meant in get_close_matches(word.lower(), COMMANDS, 1):
-        raise UsageError(f"{word!r} is no command and no file; did you mean {meant}?")
-    return "inspect", arguments
+    if close := get_close_matches(word.lower(), COMMANDS, 1):
+        raise UsageError(f"{word!r} is no command and no file; did you mean {close[0]}?")
+    return default
 
 
 def _point_to_ls(arguments: Sequence[str]) -> None:
@@ -101,6 +122,20 @@ def _point_to_ls(arguments: Sequence[str]) -> None:
     if not any(word.startswith("-") for word in arguments):
         sys.stdout.flush()
         warn(f"{PROGRAM}: that was every detail for gfx1201; `{PROGRAM} ls INPUT` lists all of the GPUs")
+
+
+def _run_command(invocation: _Invocation) -> int:
+    command = import_module(f"softgpu.cli.{invocation.command}")
+    parser = Parser(invocation.command, COMMANDS[invocation.command], command.EXAMPLES)
+    command.add_options(parser)
+    try:
+        options = parser.parse(invocation.arguments)
+    except SystemExit:  # argparse has printed the help.
+        return YES
+    status: int = command.run(options)
+    if not invocation.names_command and sys.stdout.isatty():
+        _point_to_ls(invocation.arguments)
+    return status
 
 
 def run(arguments: Sequence[str]) -> int:
@@ -118,16 +153,9 @@ def run(arguments: Sequence[str]) -> int:
         return YES
     program = PROGRAM
     try:
-        name, rest = _split_command(arguments)
-        program = f"{PROGRAM} {name}"
-        command = import_module(f"softgpu.cli.{name}")
-        parser = Parser(name, COMMANDS[name], command.EXAMPLES)
-        command.add_options(parser)
-        status: int = command.run(parser.parse(rest))
-        if len(rest) == len(arguments) and sys.stdout.isatty():
-            _point_to_ls(arguments)
-    except SystemExit:  # argparse has printed the help.
-        return YES
+        invocation = _invocation(arguments)
+        program = f"{PROGRAM} {invocation.command}"
+        return _run_command(invocation)
     except UsageError as error:
         warn(f"{program}: error: {error}")
         warn(f"`{program} --help` shows the options.")
@@ -135,7 +163,6 @@ def run(arguments: Sequence[str]) -> int:
     except Error as error:
         warn(f"{PROGRAM}: {error.code}: {error}")
         return INCOMPLETE
-    return status
 
 
 def _is_closed_pipe(error: OSError) -> bool:

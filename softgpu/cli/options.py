@@ -22,8 +22,11 @@ _SECOND_SPELLINGS = {
 }
 
 
-def exit_status(complete: bool, ok: bool) -> int:
-    return INCOMPLETE if not complete else YES if ok else NO
+def exit_status(is_settled: bool, is_yes: bool) -> int:
+    """An answer is settled if nothing that went unread could change it."""
+    if not is_settled:
+        return INCOMPLETE
+    return YES if is_yes else NO
 
 
 def positive(text: str) -> int:
