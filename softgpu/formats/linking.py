@@ -24,7 +24,7 @@ class LinkedFile(Protocol):
 
 
 def linkage(file: LinkedFile, budget: Budget) -> Iterator[Item]:
-    """Packers leave odd tables in sound programs, and no device code hides behind them."""
+    """Gives facts, and no member. Odd tables are a remark: packers leave them in sound programs."""
     try:
         host = file.read_host()
         if library_name(host.soname or "") == "hipblaslt":

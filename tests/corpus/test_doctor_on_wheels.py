@@ -4,8 +4,12 @@ import zipfile
 
 import pytest
 
+import softgpu
+from softgpu.model.tree_path import file_name
 from tests.corpus.files import corpus_path, wheel_path
 from tests.support import ROOT, run
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
@@ -38,3 +42,27 @@ def test_a_healthy_environment_passes_beside_an_old_library():
     (gpu,) = result.json["gpus"]
     assert (result.status, gpu["findings"], gpu["advice"]) == (0, [], [])
     assert [feature["library"] for feature in gpu["unavailable"]] == ["rocrand"]
+
+
+# jax-pjrt is left out: reading the symbols of its one library takes longer than all of these.
+WHEELS = [
+    "aiter",
+    "bitsandbytes",
+    "cupy",
+    "hip-quant",
+    "hipengine",
+    "jax",
+    "mojolearn",
+    "openmm",
+    "vapoursynth",
+    "vllm",
+]
+
+
+@pytest.mark.parametrize("names", [WHEELS, ["bitsandbytes"], ["openmm"], ["vapoursynth"]], ids="+".join)
+def test_the_only_failing_problem_of_real_wheels_is_the_kernel_that_vllm_lacks(names, monkeypatch, tmp_path):
+    """`lint` finds the same, and the gfx90a code has that kernel."""
+    monkeypatch.delenv("ROCM_PATH")
+    result = softgpu.doctor([corpus_path(name) for name in names], devices="gfx1100", root=tmp_path)
+    failing = [(each.code, file_name(each.files[0])) for each in result.problems if each.fails]
+    assert failing == ([("kernel-missing", "_moe_C.abi3.so")] if "vllm" in names else [])

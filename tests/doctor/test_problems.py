@@ -8,6 +8,7 @@ import pytest
 from softgpu.reading import machine
 from tests import build
 from tests.doctor.binaries import binary
+from tests.support import fixture
 
 RX_7900 = ("--device", "gfx1100")
 HIP, ROCRAND = "libamdhip64.so.7", "librocrand.so.1"
@@ -130,6 +131,21 @@ def test_a_name_from_an_input_cannot_steer_a_command(pc):
     assert [shlex.split(line) for line in lines] == [
         ["patchelf", "--clear-execstack", str(pc.site / "stack/a b;reboot.so")]
     ]
+
+
+def test_a_device_wheel_is_not_blamed_for_another_packages_lack(pc):
+    pc.install("app", "1", {"k.so": GOOD}, metadata='Requires-Dist: app-gfx11; extra == "device-gfx1100"\n')
+    pc.install(
+        "jax", "1", {"k.so": GOOD}, metadata='Requires-Dist: rocm[device-gfx1100]; extra == "device-gfx1100"'
+    )
+    pc.install("other", "1", {"k.so": STALE})
+    assert pc.problems(*RX_7900) == (1, {"device-wheel-missing": False})
+    assert pc.last_line(*RX_7900) == "--offload-arch=gfx1100" and "jax[" not in pc.run(*RX_7900).out
+
+
+def test_loose_code_is_named_by_its_files(pc):
+    pc.install("app", "1", {f"{name}.hsaco": fixture("v6_gfx1201.hsaco") for name in "xyz"})
+    assert "Without code for it: app/x.hsaco, app/y.hsaco and 1 more" in pc.run(*RX_7900).out
 
 
 def test_an_absent_device_wheel_is_a_remark_while_no_code_is_lacking(pc):

@@ -24,12 +24,14 @@ class DeviceExtra(NamedTuple):
 
 def device_extras(metadata: Location, data: bytes) -> Iterator[DeviceExtra]:
     for found in _REQUIREMENT.finditer(data) if b"device" in data else ():
-        yield DeviceExtra(
-            metadata=metadata,
-            processor=found["processor"].decode(),
-            wheel=found["wheel"].decode(),
-            is_conditional=b" and " in found["marker"],
-        )
+        # JAX's extras ask for `rocm` itself, which a ROCm outside the environment can replace.
+        if b"gfx" in found["wheel"]:
+            yield DeviceExtra(
+                metadata=metadata,
+                processor=found["processor"].decode(),
+                wheel=found["wheel"].decode(),
+                is_conditional=b" and " in found["marker"],
+            )
 
 
 def normal_name(package_name: str) -> str:

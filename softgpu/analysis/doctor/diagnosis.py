@@ -13,7 +13,7 @@ from softgpu.analysis.doctor.library_problems import LibraryProblems
 from softgpu.analysis.doctor.machine_problems import machine_problems
 from softgpu.analysis.doctor.override import SetOverride, effect_of, override_in_log, override_problem
 from softgpu.analysis.doctor.owners import Owner, owner_of
-from softgpu.analysis.doctor.package_problems import device_wheel_problems, wrong_builds
+from softgpu.analysis.doctor.package_problems import device_wheel_problems, is_for_device_wheel, wrong_builds
 from softgpu.analysis.doctor.problems import Advice, DoctorProblem, ProblemCode, Shell
 from softgpu.analysis.doctor.process import Process
 from softgpu.analysis.doctor.releases import Need
@@ -81,7 +81,7 @@ def diagnose(asked: AskedGpu, verdicts: ProcessVerdicts, evidence: Evidence, she
     findings = [each for image in chosen for each in process.software.findings.get(image.location, ())]
     fit = fit_of_runtimes(chosen, result, process)
     absent_wheels = device_wheel_problems(result, process, shell)
-    if absent_wheels and result.verdict == "unknown":
+    if result.verdict == "unknown" and any(problem.fails for problem in absent_wheels):
         # The code that was not found is known to be absent.
         result = result._replace(verdict="partial" if result.chosen else "missing")
     problems = (
@@ -127,9 +127,7 @@ def _culprits(
         package = verdict.package
         is_software = package is not None and package.name is not None and package.kind != "image"
         for gap in verdict.gaps:
-            if verdict.location in explained or (
-                explained and process.software.is_in_rocm_wheel(gap.location)
-            ):
+            if is_for_device_wheel(gap, explained, process):
                 continue
             owner = owner_of(gap.location, process, package if is_software else None)
             gaps.setdefault(owner.title, []).append(gap)

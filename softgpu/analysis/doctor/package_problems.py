@@ -1,9 +1,10 @@
 """What is wrong with the packages: a framework that is not built for ROCm, or an absent device wheel."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
+from softgpu.analysis.check.demands import Gap
 from softgpu.analysis.check.result import DeviceResult
 from softgpu.analysis.doctor.device_wheels import normal_name
 from softgpu.analysis.doctor.frameworks import AMD_INDEX, Framework, framework_of, install_command
@@ -117,13 +118,18 @@ def _absent_device_wheels(process: Process, processor: str) -> dict[Package, lis
     return absent
 
 
+def is_for_device_wheel(gap: Gap, packages: Collection[Location], process: Process) -> bool:
+    """Whether the device wheels of these packages would fill a gap. They bring those of ROCm with them."""
+    return bool(packages) and (gap.owner in packages or process.software.is_in_rocm_wheel(gap.location))
+
+
 def device_wheel_problems(result: DeviceResult, process: Process, shell: Shell) -> list[DoctorProblem]:
-    """A wheel that is absent while no code is lacking is a remark."""
-    processor = result.device.processor
-    return [
-        _device_wheel_problem(package, wheels, processor, not result.is_yes, shell)
-        for package, wheels in _absent_device_wheels(process, processor).items()
-    ]
+    """A wheel that is absent while none of its code is lacking is a remark."""
+    processor, problems = result.device.processor, []
+    for package, wheels in _absent_device_wheels(process, processor).items():
+        fails = any(is_for_device_wheel(gap, [package.location], process) for gap in result.gaps)
+        problems.append(_device_wheel_problem(package, wheels, processor, fails, shell))
+    return problems
 
 
 def _device_wheel_problem(

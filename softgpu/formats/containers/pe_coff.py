@@ -10,7 +10,7 @@ from softgpu.core.limits import Budget
 from softgpu.core.region import Region
 from softgpu.formats.containers import registrations
 from softgpu.formats.containers.container import Item
-from softgpu.formats.containers.host import Section, device_sections, keeps
+from softgpu.formats.containers.host import Section, device_sections, keep_section, may_hold_code
 from softgpu.formats.kaitai import admit_rows, parse_at, table_stream
 from softgpu.formats.linking import linkage
 from softgpu.formats.names import StringTable
@@ -93,8 +93,11 @@ def _relevant_sections(region: Region, layout: _Layout, rows: Iterable[Any], bud
             bool(row.ofs_body)
             and row.characteristics & (_INITIALIZED_DATA | _NOT_LOADED_DATA) == _INITIALIZED_DATA
         )
-        if keeps(name, size if is_data else 0, budget):
-            sections.append(Section(name, number, row.ofs_body or None, size, is_image))
+        if may_hold_code(name, size if is_data else 0):
+            section = Section(
+                name=name, number=number, offset=row.ofs_body or None, size=size, is_loaded=is_image
+            )
+            sections.append(keep_section(section, budget))
     return sections
 
 
@@ -118,6 +121,7 @@ def host_of(region: Region, budget: Budget) -> Host | None:
 
 
 def members(region: Region, budget: Budget) -> Iterator[Item]:
+    """Facts about what the host links and registers, and then its sections of device code, as for ELF."""
     layout = _layout(region)
     if layout.is_image:
         image = _image(region, layout, budget)
