@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial, reduce
 from typing import Unpack
 
-from softgpu.analysis.check.inventory import Inventory, Surroundings
+from softgpu.analysis.check.inventory import FileSystem, Inventory
 from softgpu.analysis.check.override import twins_of
 from softgpu.analysis.check.packages import Packages
 from softgpu.analysis.check.result import DeviceResult, Verdicts
@@ -30,15 +30,16 @@ from softgpu.schemas.records import Record
 from softgpu.target.identity import Target
 from softgpu.target.names import Gpu
 
-_HEADERS = Request(kernels_for=HEADERS_ONLY)
+_HEADERS_REQUEST = Request(kernels_for=HEADERS_ONLY)
 
 
 @dataclass(frozen=True)
 class CheckResult(Result):
-    """`results` has the answer for each device. `inputs` is empty unless each was judged by itself."""
+    """The answer of `check`: a verdict for each device."""
 
     command = "check"
     results: tuple[DeviceResult, ...]
+    # Each input's own verdicts. It is empty unless each was judged by itself.
     inputs: tuple[InputResult, ...] = ()
     # What the user wrote for a device, where that is not its ID.
     typed_names: Mapping[Target, list[str]] = field(default_factory=dict)
@@ -63,7 +64,8 @@ class CheckResult(Result):
         return body
 
 
-def _with(processors: frozenset[str] | None, more: Iterable[str]) -> frozenset[str] | None:
+def _also_for(processors: frozenset[str] | None, more: Iterable[str]) -> frozenset[str] | None:
+    """None stands for every processor, and stays None."""
     return None if processors is None else processors.union(more)
 
 
@@ -78,8 +80,10 @@ def _verdict_request(devices: Iterable[Target], request: Request) -> Request:
     choosable = (name for profile in profiles for name in (profile.name, profile.generic) if name)
     return request._replace(
         # Only a revision is recorded in the kernels' metadata.
-        kernels_for=_with(request.kernels_for, (profile.name for profile in profiles if profile.revisions)),
-        loading_for=_with(request.loading_for, choosable),
+        kernels_for=_also_for(
+            request.kernels_for, (profile.name for profile in profiles if profile.revisions)
+        ),
+        loading_for=_also_for(request.loading_for, choosable),
         wanted_files=(*request.wanted_files, Inventory.wanted_bytes, Packages.wanted_bytes),
         facts=request.facts | {Archive, Host},
         keeps_results=True,
@@ -105,12 +109,12 @@ class InventoryCollector(Collector[Candidate]):
         self.summarize = candidate_of
         self._devices = tuple(devices)
         exclusions = session.reader.inputs.exclusions
-        surroundings = Surroundings(
+        file_system = FileSystem(
             real_path=os.path.realpath,
             size_of=_size_of,
             is_excluded=lambda location: exclusions.reason(location) is not None,
         )
-        self.inventory = Inventory(map(display_name, session.paths), surroundings)
+        self.inventory = Inventory(map(display_name, session.paths), file_system)
 
     def widen(self, request: Request) -> Request:
         if self._skips_other_gpus:
@@ -125,7 +129,7 @@ class InventoryCollector(Collector[Candidate]):
         self.inventory.add(item)
 
 
-def _read(session: Session, devices: tuple[Target, ...], request: Request) -> Verdicts:
+def _read_verdicts(session: Session, devices: tuple[Target, ...], request: Request) -> Verdicts:
     collector = InventoryCollector(session, devices)
     collect(session, request, [collector])
     return Verdicts(collector.inventory)
@@ -139,7 +143,8 @@ def chosen_images(
     `with_failing` adds those that a device would pick, and then fail to load.
     """
     locations: set[Location] = set()
-    for result in map(_read(session, devices, _HEADERS).check, devices):
+    verdicts = _read_verdicts(session, devices, _HEADERS_REQUEST)
+    for result in map(verdicts.check, devices):
         locations.update(image.location for image in result.chosen)
         if with_failing:
             failing = (coverage.failing_image for gap in result.gaps for coverage in gap.coverages)
@@ -150,14 +155,24 @@ def chosen_images(
 def _typed_names(gpus: Iterable[Gpu]) -> dict[Target, list[str]]:
     names: dict[Target, list[str]] = {}
     for gpu in gpus:
-        if gpu.typed and gpu.typed.lower() != gpu.target.id and gpu.typed not in names.get(gpu.target, ()):
-            names.setdefault(gpu.target, []).append(gpu.typed)
+        if gpu.typed is None or gpu.typed.lower() == gpu.target.id:
+            continue
+        known = names.setdefault(gpu.target, [])
+        if gpu.typed not in known:
+            known.append(gpu.typed)
     return names
 
 
 def _check_together(session: Session, devices: tuple[Target, ...]) -> tuple[DeviceResult, ...]:
-    verdicts = _read(session, devices, _HEADERS._replace(is_verdict=True))
+    verdicts = _read_verdicts(session, devices, _HEADERS_REQUEST._replace(is_verdict=True))
     return tuple(map(verdicts.check, devices))
+
+
+def _input_name(session: Session) -> str:
+    """Of a session with one source. Bytes and streams have no path, and are named by the reading."""
+    if session.paths:
+        return display_name(session.paths[0])
+    return next(iter(session.reader.inputs)).name
 
 
 def _check_each(
@@ -167,8 +182,7 @@ def _check_each(
     outcomes, inputs = [], []
     for source in sources:
         session = Session([source], **options)
-        name = display_name(session.paths[0]) if session.paths else next(iter(session.reader.inputs)).name
-        inputs.append(InputResult(input=name, results=_check_together(session, devices)))
+        inputs.append(InputResult(input=_input_name(session), results=_check_together(session, devices)))
         outcomes.append(session.outcome)
     return reduce(Outcome.joined, outcomes), tuple(inputs)
 

@@ -8,7 +8,7 @@ from softgpu.analysis.check.demands import Gap
 from softgpu.analysis.check.result import DeviceResult, PackageVerdict
 from softgpu.analysis.check.table import package_title
 from softgpu.api.check import CheckResult
-from softgpu.core.errors import Location, cut
+from softgpu.core.errors import cut
 from softgpu.core.words import count, listed
 from softgpu.render.text import say
 
@@ -44,27 +44,35 @@ def _why(gap: Gap) -> str:
     return f"{gap.reason}; {_EFFECTS[gap.stops]}" if gap.stops else gap.reason
 
 
-def _path(gap: Gap, known: str) -> str:
-    return cut(str(gap.location).removeprefix(known), _LONGEST_PATH)
+def _path(gap: Gap, shown_prefix: str) -> str:
+    return cut(str(gap.location).removeprefix(shown_prefix), _LONGEST_PATH)
 
 
-def _lines_of_one(gap: Gap, known: str) -> list[str]:
-    subject = _path(gap, known)
-    if gap.bundles > 1:
-        subject += f" ({len(gap.coverages)} of {count(gap.bundles, 'bundle')})"
+def _subject(gap: Gap, shown_prefix: str) -> str:
+    """What is at fault. Below a package's title, its loose code needs no path."""
+    if gap.loose_code and shown_prefix:
+        return gap.loose_code
+    path = _path(gap, shown_prefix)
     if gap.loose_code:
-        subject += f": {gap.loose_code}"
-    lines = [f"{subject}: {_why(gap)}"]
+        return f"{path}: {gap.loose_code}"
+    if gap.bundles > 1:
+        return f"{path} ({len(gap.coverages)} of {count(gap.bundles, 'bundle')})"
+    return path
+
+
+def _lines_of_one(gap: Gap, shown_prefix: str) -> list[str]:
+    lines = [f"{_subject(gap, shown_prefix)}: {_why(gap)}"]
     if gap.has:
-        lines.append(f"  has {', '.join(gap.has)}")
+        verb = "every bundle has" if gap.bundles > 1 else "has"
+        lines.append(f"  {verb} {', '.join(gap.has)}")
     return lines
 
 
-def _lines_of_alike(gaps: Sequence[Gap], known: str) -> list[str]:
+def _lines_of_alike(gaps: Sequence[Gap], shown_prefix: str) -> list[str]:
     """Gaps that have one reason."""
     if len(gaps) == 1:
-        return _lines_of_one(gaps[0], known)
-    paths = [_path(gap, known) for gap in gaps]
+        return _lines_of_one(gaps[0], shown_prefix)
+    paths = [gap.loose_code if gap.loose_code and shown_prefix else _path(gap, shown_prefix) for gap in gaps]
     folder = _common_folder(paths)
     lines = [f"{folder}{listed([path.removeprefix(folder) for path in paths])}: {_why(gaps[0])}"]
     if has := [target for target in gaps[0].has if all(target in gap.has for gap in gaps)]:
@@ -79,50 +87,47 @@ def _by_reason(gaps: Sequence[Gap]) -> list[list[Gap]]:
     return list(alike.values())
 
 
-def gap_lines(gaps: Sequence[Gap], room: int, known: str = "") -> list[str]:
-    """At most `room` lines, or three. `known` is the start of the paths, which an earlier line has given.
+def gap_lines(gaps: Sequence[Gap], max_lines: int, shown_prefix: str = "") -> list[str]:
+    """`shown_prefix` is the start of the paths, which an earlier line has given.
 
-    Gaps that have one reason share a line when there are many.
+    Gaps that have one reason share a line when there are many. However small `max_lines` is, the first gap
+    gets its two lines, and the rest get one that counts them.
     """
-    has_room_for_each = 2 * len(gaps) <= room
+    has_room_for_each = 2 * len(gaps) <= max_lines
+    groups = [[gap] for gap in gaps] if has_room_for_each else _by_reason(gaps)
     lines: list[str] = []
-    left = len(gaps)
-    for some in [[gap] for gap in gaps] if has_room_for_each else _by_reason(gaps):
-        more = _lines_of_alike(some, known)
-        closing_lines = 0 if left == len(some) else 1
-        if lines and len(lines) + len(more) + closing_lines > room:
-            return [*lines, f"and {left:,} more; --format json lists them all"]
-        lines += more
-        left -= len(some)
+    gaps_left = len(gaps)
+    for gaps_on_one_line in groups:
+        new_lines = _lines_of_alike(gaps_on_one_line, shown_prefix)
+        closing_lines = 0 if gaps_left == len(gaps_on_one_line) else 1
+        if lines and len(lines) + len(new_lines) + closing_lines > max_lines:
+            return [*lines, f"and {gaps_left:,} more; --format json lists them all"]
+        lines += new_lines
+        gaps_left -= len(gaps_on_one_line)
     return lines
 
 
-def _package_lines(package: PackageVerdict, room: int) -> list[str]:
+def _package_lines(package: PackageVerdict, max_lines: int) -> list[str]:
     place, title = str(package.location), package_title(package)
     is_installed = package.package is not None and package.package.is_installed
-    known = _common_folder([place]) if is_installed else f"{place} > "
-    source = f" ({known.rstrip('/ >') or '.'})" if package.name != place else ""
+    shown_prefix = _common_folder([place]) if is_installed else f"{place} > "
+    source = f" ({shown_prefix.rstrip('/ >') or '.'})" if package.name != place else ""
     if package.verdict == "no_device_code":
         return [f"{title}{source}: {package.verdict}: {package.gaps[0].reason}"]
-    # A package's loose code is spread over its folders, and the rest of the package may have other targets.
-    gaps = [
-        gap._replace(location=Location(gap.loose_code), loose_code=None) if gap.loose_code else gap
-        for gap in package.gaps
-    ]
-    lines = gap_lines(gaps, room - 1, known)
+    lines = gap_lines(package.gaps, max_lines - 1, shown_prefix)
     return [f"{title}{source}: {package.verdict}", *(f"  {line}" for line in lines)]
 
 
-def fault_lines(result: DeviceResult, room: int = _SCREEN_LINES) -> list[str]:
+def fault_lines(result: DeviceResult, max_lines: int = _SCREEN_LINES) -> list[str]:
     """The packages at fault with their gaps, then the gaps in files that belong to no package."""
     failing = [package for package in result.packages if package.gaps and package.package]
     others = [gap for package in result.packages if not package.package for gap in package.gaps]
-    share = room // max(len(failing) + bool(others), 1)
+    share = max_lines // max(len(failing) + bool(others), 1)
     other_lines = gap_lines(others, share)
     lines: list[str] = []
     for number, package in enumerate(failing):
         more = _package_lines(package, share)
-        if lines and len(lines) + len(more) + len(other_lines) > room:
+        if lines and len(lines) + len(more) + len(other_lines) > max_lines:
             lines.append(
                 f"Also at fault: {listed(list(map(package_title, failing[number:])), _PACKAGES_SHOWN)}"
             )
@@ -182,12 +187,17 @@ def _remark_lines(result: DeviceResult) -> list[str]:
     return [str(remark) for remark in result.remarks[:_REMARKS_SHOWN]]
 
 
-def _print_device(result: DeviceResult, lines: Iterable[str]) -> None:
+def _print_device(result: DeviceResult, typed: Sequence[str], lines: Iterable[str]) -> None:
+    """`typed` has the user's names for the device. Beside a no, a condition would read as the cure."""
     summary, colour = SUMMARIES[result.verdict]
-    conditions = f" ({', '.join(result.conditions)})" if result.conditions else ""
-    say(f"{result.device}: {result.verdict}{conditions}: {summary}", f"bold {colour}")
+    conditions = ", ".join(result.conditions)
+    verdict = f"{result.verdict} ({conditions})" if conditions and result.is_yes else result.verdict
+    names = f" ({', '.join(typed)})" if typed else ""
+    say(f"{result.device}: {verdict}: {summary}{names}", f"bold {colour}")
     for line in lines:
         say(f"  {line}")
+    if conditions and not result.is_yes:
+        say(f"  The code that is there {conditions}")
 
 
 def _beyond_the_table(result: DeviceResult) -> DeviceResult:
@@ -201,14 +211,14 @@ def _beyond_the_table(result: DeviceResult) -> DeviceResult:
     )
 
 
-def _print_with_table(check: CheckResult, failing_first: Sequence[DeviceResult], room: int) -> None:
+def _print_with_table(check: CheckResult, failing_first: Sequence[DeviceResult], max_lines: int) -> None:
     from softgpu.render.check_table import print_text_table
 
     print_text_table(check)
     say()
     for result in failing_first:
-        faults = fault_lines(_beyond_the_table(result), room)
-        _print_device(result, [*faults, *advice_lines(result), *_remark_lines(result)])
+        faults = fault_lines(_beyond_the_table(result), max_lines)
+        _print_device(result, (), [*faults, *advice_lines(result), *_remark_lines(result)])
     requires = dict.fromkeys(need for result in check.results for need in result.requires)
     for line in _requirement_lines(list(requires)):
         say(line)
@@ -217,16 +227,16 @@ def _print_with_table(check: CheckResult, failing_first: Sequence[DeviceResult],
 def print_check(check: CheckResult) -> None:
     failing_first = sorted(check.results, key=lambda result: result.is_yes)
     failures = sum(not result.is_yes for result in check.results)
-    room = max(_SCREEN_LINES // max(failures, 1), _FEWEST_LINES)
+    max_lines = max(_SCREEN_LINES // max(failures, 1), _FEWEST_LINES)
     if check.inputs or (len(check.results) > 1 and len(check.table) > 1):
-        _print_with_table(check, failing_first, room)
+        _print_with_table(check, failing_first, max_lines)
         return
     for result in failing_first:
         lines = [
-            *fault_lines(result, room),
+            *fault_lines(result, max_lines),
             *_other_package_lines(result),
             *advice_lines(result),
             *_remark_lines(result),
             *_requirement_lines(result.requires),
         ]
-        _print_device(result, lines)
+        _print_device(result, check.typed_names.get(result.device, ()), lines)

@@ -1,5 +1,6 @@
 """check on Tensile folders. test_check_tensile_on_hip.py holds the same rules to the real libraries."""
 
+import tarfile
 import zipfile
 import zlib
 
@@ -265,3 +266,21 @@ def test_the_wheels_in_uvs_cache_install_into_one_tree(tree):
     top = tree({f"{cache}/a/lib/librocblas.so.4": library()}, tensile(f"{cache}/b/{ROCBLAS}", GPU))
     assert verdicts(GPU, top) == ["native"]
     assert verdicts(GPU, tree({"site/lib/librocblas.so.4": library()})) == ["unknown"]
+
+
+@pytest.mark.parametrize(("name", "stored"), [(CATALOGUE, "TensileLibrary.dat"), (f"{PART}.co", "k.co")])
+@pytest.mark.parametrize(
+    ("target", "verdict"), [("second", "native"), ("lost", "unknown"), ("loop", "unknown")]
+)
+def test_a_link_counts_alike_in_a_folder_and_in_its_tar(tree, tmp_path, name, stored, target, verdict):
+    top = tree(tensile(ROCBLAS, GPU))
+    link = top / name
+    for folder in ("store", "second", "loop"):
+        (top / folder).mkdir()
+    link.rename(top / "store" / stored)
+    (top / "second" / stored).symlink_to(f"../store/{stored}")
+    (top / "loop" / stored).symlink_to(stored)
+    link.symlink_to(f"../../../{target}/{stored}")
+    with tarfile.open(tmp_path / "tree.tar", "w") as archive:
+        archive.add(top, "tree")
+    assert verdicts(GPU, top) == verdicts(GPU, tmp_path / "tree.tar") == [verdict]

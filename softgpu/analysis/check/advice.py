@@ -53,7 +53,9 @@ def optional_parts(judgement: Judgement) -> list[OptionalPart]:
     """What to leave out, from a judgement in which the optional libraries were excused."""
     # A named package that would be left with no code must go as a whole.
     emptied = {
-        unit.location for unit, judged in judgement.units.items() if unit.is_named and not judged.alone.worst
+        unit.location
+        for unit, judged in judgement.units.items()
+        if unit.is_named and not judged.own_assessment.worst
     }
     parts = []
     for gap in judgement.assessment.excused:

@@ -5,8 +5,10 @@ A *demand* is something that must have code for the device: a bundle, a file, a 
 
 - A program needs `every` one of its parts.
 - A part may have alternatives, `one_of` which must be served in full.
-- Code that the program picks from by itself is an `offer`, which asks nothing alone. The offers within a
-  host file, a kernel library or a package are `closed` by the demand that one of them serves.
+- Code that the program picks from by itself is an *offer* (`offer_any`), which asks nothing alone. A host
+  file, a kernel library or a package then needs one of the offers in it to serve (`require_one_offer`).
+
+At the bottom are *coverages*, from `selection`: each says how one bundle or loose object serves the device.
 """
 
 from collections.abc import Iterable, Sequence
@@ -33,17 +35,20 @@ class Gap(NamedTuple):
     location: Location
     cause: Cause
     reason: str
-    # The targets that it serves in full.
+    # The targets that it does have code for. In a host file, those that every bundle has.
     has: tuple[str, ...] = ()
-    # The groups that fail, of the `bundles` that a host file registers.
+    # The bundles or loose objects in it that fail.
     coverages: tuple[Coverage, ...] = ()
+    # How many bundles a host file registers, failing or not. It is 0 for anything else.
     bundles: int = 0
     # Where the package or input is that holds it.
     owner: Location | None = None
     # The file or folder, at or above it, that may be done without.
     excused_with: Location | None = None
+    # In a Tensile folder, how much of the library fails for it.
     stops: Stops | None = None
-    # For a package or an input: which of its files were tried, since its other files may well serve.
+    # Where the gap is a whole package or input, words for the files that were tried, such as
+    # "its loose code in a (k.hsaco)". Its other files may well serve.
     loose_code: str | None = None
 
     def stopping(self, stops: Stops) -> "Gap":
@@ -55,13 +60,14 @@ class Gap(NamedTuple):
 
 
 class Ranks(NamedTuple):
-    """Indexes into `MATCHES`, or `NO_MATCH`. They differ where damage hides the answer."""
+    """How well some code matches: an index into `MATCHES`, or `NO_MATCH`. Lower is better."""
 
-    worst: int
-    best: int
+    # If damage hides no code for the device, and if it hides the best possible.
+    worst_rank: int
+    best_rank: int
 
 
-NO_OFFER = Ranks(worst=NO_MATCH, best=NO_MATCH)
+NO_OFFER = Ranks(worst_rank=NO_MATCH, best_rank=NO_MATCH)
 
 
 class Assessment(NamedTuple):
@@ -76,9 +82,9 @@ class Assessment(NamedTuple):
     gaps: Sequence[Gap] = ()
     # What the device loads.
     chosen: Sequence[Coverage] = ()
-    # The offers that no demand has closed yet.
+    # The offers of which none has been required yet.
     offers: Sequence[Coverage] = ()
-    # Of all offers so far. A kernel library's code still serves its package once the library is closed.
+    # Of all offers so far. A kernel library's code still serves its package once one of it was required.
     best_offer: Ranks = NO_OFFER
     excused: Sequence[Gap] = ()
 
@@ -111,20 +117,31 @@ def _verdict_of(rank: int) -> Verdict:
 
 
 def _both(first: Verdict | None, second: Verdict | None) -> Verdict | None:
+    """The verdict of two parts that are both needed."""
+    # None demands nothing, so the other part decides.
     if first is None or second is None or first == second:
         return first or second
+    # Two yeses are as good as the weaker one.
     if first in MATCHES and second in MATCHES:
         return max(first, second, key=preference)
-    return "missing" if {first, second} == {"missing", "no_device_code"} else "partial"
+    # Neither has anything for the device.
+    if {first, second} == {"missing", "no_device_code"}:
+        return "missing"
+    # Something is served, and something is not.
+    return "partial"
 
 
 def together(verdicts: Iterable[Verdict | None]) -> Verdict | None:
-    """The verdict of parts that are all needed."""
+    """The verdict of parts that are all needed. Their order makes no difference."""
     return reduce(_both, set(verdicts), None)
 
 
-def _best_of(offers: Sequence[Coverage] | Sequence[Ranks]) -> Ranks:
-    return Ranks(worst=min(offer.worst for offer in offers), best=min(offer.best for offer in offers))
+def _best_of(offers: Sequence[Ranks]) -> Ranks:
+    """One offer is enough, so the lowest rank counts, whatever the damage is taken to hide."""
+    return Ranks(
+        worst_rank=min(offer.worst_rank for offer in offers),
+        best_rank=min(offer.best_rank for offer in offers),
+    )
 
 
 def _reasons(failing: Iterable[Coverage]) -> str:
@@ -149,10 +166,12 @@ def _common_targets(coverages: Iterable[Coverage]) -> tuple[str, ...]:
 
 
 def unmet(gap: Gap, verdict: Verdict = "missing") -> Assessment:
-    return Assessment(worst=verdict, best="native" if gap.cause == "unread" else verdict, gaps=[gap])
+    # What was not read could be a perfect match.
+    best = "native" if gap.cause == "unread" else verdict
+    return Assessment(worst=verdict, best=best, gaps=[gap])
 
 
-def required(location: Location, coverages: Sequence[Coverage]) -> Assessment:
+def require_each(location: Location, coverages: Sequence[Coverage]) -> Assessment:
     """Each group of a file needs a match."""
     assessment = Assessment(
         worst=together(_verdict_of(coverage.worst) for coverage in coverages),
@@ -175,7 +194,7 @@ def required(location: Location, coverages: Sequence[Coverage]) -> Assessment:
     return assessment._replace(gaps=[gap])
 
 
-def offer(location: Location, coverages: Sequence[Coverage]) -> Assessment:
+def offer_any(location: Location, coverages: Sequence[Coverage]) -> Assessment:
     """Code that the program may pick from.
 
     An object for the device that the loader refuses is a gap at once, because the program that picks it
@@ -186,7 +205,7 @@ def offer(location: Location, coverages: Sequence[Coverage]) -> Assessment:
     assessment = Assessment(
         chosen=[coverage for coverage in coverages if coverage.chosen],
         offers=coverages,
-        best_offer=_best_of(coverages),
+        best_offer=_best_of([Ranks(worst_rank=each.worst, best_rank=each.best) for each in coverages]),
     )
     refused = tuple(coverage for coverage in coverages if coverage.is_refused)
     if not refused:
@@ -212,8 +231,8 @@ def every(parts: Sequence[Assessment]) -> Assessment:
 def _merit(assessment: Assessment) -> int:
     """Lower is better. An open offer that serves counts as a demand that is met."""
     verdicts = [assessment.worst]
-    if assessment.offers and assessment.best_offer.worst < NO_MATCH:
-        verdicts.append(MATCHES[assessment.best_offer.worst])
+    if assessment.offers and assessment.best_offer.worst_rank < NO_MATCH:
+        verdicts.append(MATCHES[assessment.best_offer.worst_rank])
     return preference(together(verdicts))
 
 
@@ -249,13 +268,13 @@ def _is_explained(assessment: Assessment) -> bool:
     return any(coverage.location in in_gaps for coverage in assessment.offers)
 
 
-def closed(assessment: Assessment, location: Location, is_incomplete: bool = False) -> Assessment:
+def require_one_offer(assessment: Assessment, location: Location, is_incomplete: bool = False) -> Assessment:
     """Adds the demand that one of the offers serves. `is_incomplete` says that damage may hide more."""
     offers = assessment.offers
     if not offers:
         return assessment
-    worst = _verdict_of(assessment.best_offer.worst)
-    best = "native" if is_incomplete else _verdict_of(assessment.best_offer.best)
+    worst = _verdict_of(assessment.best_offer.worst_rank)
+    best = "native" if is_incomplete else _verdict_of(assessment.best_offer.best_rank)
     gaps = []
     if worst == "missing" and not _is_explained(assessment):
         nearest = _nearest(offers)
@@ -271,7 +290,7 @@ def closed(assessment: Assessment, location: Location, is_incomplete: bool = Fal
     return every([assessment._replace(offers=()), Assessment(worst=worst, best=best, gaps=gaps)])
 
 
-def excused(assessment: Assessment, location: Location) -> Assessment:
+def excuse_gaps(assessment: Assessment, location: Location) -> Assessment:
     """The assessment of a part that the program can do without."""
     if assessment.is_met:
         return assessment

@@ -20,15 +20,17 @@ class Answer(NamedTuple):
 
 
 class _Trial(NamedTuple):
+    """The judgement under one setting. A lower preference is a better verdict."""
+
     setting: dict[str, Feature]
     judgement: Judgement
 
     @property
-    def worst(self) -> int:
+    def worst_preference(self) -> int:
         return preference(self.judgement.assessment.worst)
 
     @property
-    def best(self) -> int:
+    def best_preference(self) -> int:
         return preference(self.judgement.assessment.best)
 
 
@@ -37,9 +39,9 @@ def best_answer(device: Target, open_features: Sequence[str], judge: Callable[[T
     for values in product(_SETTINGS, repeat=len(open_features)):
         setting = dict(zip(open_features, values, strict=True))
         trials.append(_Trial(setting, judge(with_features(device, setting))))
-    winner = min(trials, key=lambda trial: (trial.worst, trial.best))
+    winner = min(trials, key=lambda trial: (trial.worst_preference, trial.best_preference))
     # Under another setting, damage may hide a better answer.
-    is_certain = all(trial.best >= winner.worst for trial in trials)
+    is_certain = all(trial.best_preference >= winner.worst_preference for trial in trials)
     return Answer(
         verdict=winner.judgement.assessment.verdict if is_certain else "unknown",
         conditions=[f"needs {name}{SIGNS[winner.setting[name]]}" for name in _deciding(winner, trials)],
@@ -57,6 +59,6 @@ def _deciding(winner: _Trial, trials: Sequence[_Trial]) -> Sequence[str]:
                 for trial in trials
                 if all(trial.setting[name] == winner.setting[name] for name in fixed)
             ]
-            if all(trial.worst == winner.worst for trial in alike):
+            if all(trial.worst_preference == winner.worst_preference for trial in alike):
                 return fixed
     return features

@@ -8,16 +8,17 @@ from softgpu.analysis.check.demands import (
     NOTHING,
     Assessment,
     Gap,
-    closed,
     every,
-    offer,
-    required,
+    offer_any,
+    require_each,
+    require_one_offer,
     unmet,
 )
 from softgpu.analysis.check.gpu_names import GpuName, gpu_name
 from softgpu.analysis.check.inventory import File, Role
 from softgpu.analysis.check.kpack import KpackSearch, Lookup, key_of
 from softgpu.analysis.check.layout import AOTRITON_FOLDER
+from softgpu.analysis.check.links import UNREAD_LINK
 from softgpu.analysis.check.selection import NO_MATCH, Coverage, cover
 from softgpu.analysis.check.tensile.names import is_catalogue
 from softgpu.target.identity import Target
@@ -30,6 +31,7 @@ class JudgedFile(NamedTuple):
 
     assessment: Assessment = NOTHING
     registered: Sequence[Coverage] = ()
+    # All that HIP does not register, and so a host's data too.
     loose: Sequence[Coverage] = ()
     kpack_lookups: Sequence[Lookup] = ()
     # The objects that a host holds as data, if they are extras and none of them is for the device.
@@ -58,7 +60,7 @@ def judge_file(
         return _pack(file, coverages, claim, device)
     if claim:
         return _named_code(file, coverages, claim, device)
-    offered = offer(file.location, coverages)
+    offered = offer_any(file.location, coverages)
     if file.form == "bundle" and not unit_gpu and _has_finished_code(file):
         # HIP picks among its entries, and its path gives a program no way to pick another file.
         offered = _demanded(offered, file)
@@ -67,11 +69,22 @@ def judge_file(
 
 def _demanded(offered: Assessment, file: File) -> Assessment:
     """The file must serve the device. It stays on offer to the folder and package around it."""
-    return closed(offered, file.location)._replace(offers=offered.offers)
+    return require_one_offer(offered, file.location)._replace(offers=offered.offers)
 
 
 def _has_finished_code(file: File) -> bool:
     return any(entry.is_bundle_entry and not entry.obstacle for entry in file.candidates("loose"))
+
+
+def _data_is_only_extra(file: File, judged: JudgedFile) -> bool:
+    """Whether a host can do without the code that it holds as data.
+
+    Beside bundles that serve the device, bare objects for other GPUs are faster paths for those GPUs, as when
+    PyTorch embeds aiter's kernels. A bundle is different: it is meant to cover every GPU.
+    """
+    bundles_serve = bool(judged.registered) and judged.assessment.is_met
+    is_all_for_other_gpus = all(coverage.cause == "absent" for coverage in judged.loose)
+    return bundles_serve and is_all_for_other_gpus and not file.has_data_bundle
 
 
 def _host(file: File, device: Target, kpack: KpackSearch) -> JudgedFile:
@@ -80,13 +93,12 @@ def _host(file: File, device: Target, kpack: KpackSearch) -> JudgedFile:
     registered = cover_all(file, "registered", device) + [lookup.coverage for lookup in lookups]
     data = cover_all(file, "data", device) + cover_all(file, "loose", device)
     judged = JudgedFile(
-        required(file.location, registered), registered=registered, loose=data, kpack_lookups=lookups
+        require_each(file.location, registered), registered=registered, loose=data, kpack_lookups=lookups
     )
     if not data:
         return judged
-    picked = closed(offer(file.location, data), file.location)
-    is_served = bool(registered) and judged.assessment.is_met
-    if is_served and not file.has_data_bundle and all(coverage.cause == "absent" for coverage in data):
+    picked = require_one_offer(offer_any(file.location, data), file.location)
+    if _data_is_only_extra(file, judged):
         return judged._replace(extras=picked.gaps)
     gaps = [gap._replace(reason=f"in the code that it holds as data, {gap.reason}") for gap in picked.gaps]
     # What one host holds serves no other file.
@@ -98,17 +110,19 @@ def _no_code(file: File, claim: GpuName | None, device: Target) -> Assessment:
     """HIP refuses a file that is empty, or is neither ELF nor a bundle."""
     if claim is None or not claim.covers(device) or is_catalogue(file.path.name):
         return NOTHING
+    if file.form == "link" and claim.is_for(device):
+        return unmet(Gap(file.location, cause="unread", reason=UNREAD_LINK))
     if file.form == "link":
         reason = f"its files for {device.selector} are links that were not followed"
         unread = Coverage(location=file.location, worst=NO_MATCH, best=0, cause="unread", reason=reason)
-        return offer(file.location, [unread])
+        return offer_any(file.location, [unread])
     reason = "it is no code object: it may be empty, or a Git LFS pointer"
     return unmet(Gap(file.location, cause="unusable", reason=reason))
 
 
 def _kpack_archive(file: File, coverages: list[Coverage], kpack: KpackSearch) -> JudgedFile:
     """Which archive serves a key that a host refers to is for that host's search to say."""
-    offered = offer(file.location, coverages)
+    offered = offer_any(file.location, coverages)
     chosen = [each for each in offered.chosen if key_of(each.location) not in kpack.archives.referenced_keys]
     return JudgedFile(offered._replace(chosen=chosen), loose=coverages)
 
@@ -118,7 +132,7 @@ def _pack(file: File, coverages: list[Coverage], claim: GpuName | None, device: 
     if claim and not _is_pack_opened(file, device):
         reason = f"the code for {device.selector} is in packs whose paths name other GPUs"
         coverages = _never_opened(coverages, reason)
-    return JudgedFile(offer(file.location, coverages), loose=coverages)
+    return JudgedFile(offer_any(file.location, coverages), loose=coverages)
 
 
 def _is_pack_opened(pack: File, device: Target) -> bool:
@@ -136,8 +150,8 @@ def _named_code(file: File, coverages: list[Coverage], claim: GpuName, device: T
         if claim.selector and file.form == "object":
             reason = f"the code for {device.selector} is in files that are named for other GPUs"
             coverages = _never_opened(coverages, reason)
-        return JudgedFile(offer(file.location, coverages), loose=coverages)
-    offered = offer(file.location, coverages)
+        return JudgedFile(offer_any(file.location, coverages), loose=coverages)
+    offered = offer_any(file.location, coverages)
     if offered.gaps:
         return JudgedFile(offered, loose=coverages)
     demand = _demanded(offered, file)

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Literal, NamedTuple, TypeGuard, get_args
+from typing import Literal, NamedTuple, TypeGuard
 
 from softgpu.analysis.check.packages import Packages
 from softgpu.analysis.check.selection import Candidate, Group, as_entry
@@ -32,24 +32,28 @@ Role = Literal[
     "loose",  # It is a file of its own, or part of one.
     "spare",  # It only helps a compiler, as a bitcode library or MIOpen's cache of kernels does.
 ]
-# What kind of file holds loose code. One that fits several forms has the last of them.
+# What kind of loose code a file holds.
 Form = Literal[
-    "other",  # It holds no loose code. Host binaries and catalogues are among these.
+    "other",  # None. Host binaries and catalogues are among these.
     "junk",  # It only has the name of a code object.
     "link",  # It is a link that was not followed.
-    "object",
-    "bundle",
-    "pack",
-    "kpack",
+    "object",  # It is one code object.
+    "bundle",  # It holds images that are alternatives.
+    "pack",  # It holds different kernels, as AOTriton's .aks2 files do.
+    "kpack",  # It holds the bundles that were moved out of host binaries.
 ]
-_FORMS: tuple[Form, ...] = get_args(Form)
+# A file that fits several forms, as a damaged one may, has the first of them.
+_FORM_PRECEDENCE: tuple[Form, ...] = ("kpack", "pack", "bundle", "object", "link", "junk", "other")
 
 
-class Surroundings(NamedTuple):
-    """What a reading does not tell. `real_path` resolves links, and `size_of` is None if nothing is there."""
+class FileSystem(NamedTuple):
+    """What the rules ask about the disk, beyond what the reading found."""
 
+    # The path with every link resolved.
     real_path: Callable[[str], str]
+    # None if nothing is there.
     size_of: Callable[[str], int | None]
+    # Whether `--exclude` would leave out what is there.
     is_excluded: Callable[[Location], bool]
 
 
@@ -70,6 +74,8 @@ class File:
         self.groups: dict[Role, list[Group]] = {}
         self.references: list[KpackReference] = []
         self.has_data_bundle = False
+        # For a symbolic link in an archive, the path that it holds.
+        self.link_target: str | None = None
         # Its damage leaves open whether it is a kpack archive.
         self.may_be_kpack = False
         self.catalogue: Catalogue | None = None
@@ -86,6 +92,9 @@ class File:
     def is_host(self) -> bool:
         return bool(self.references) or "registered" in self.groups or "data" in self.groups
 
+    def note_form(self, form: Form) -> None:
+        self.form = min(self.form, form, key=_FORM_PRECEDENCE.index)
+
     def candidates(self, role: Role) -> Iterator[Candidate]:
         for group in self.groups.get(role, ()):
             yield from group.candidates
@@ -95,13 +104,13 @@ def _is_set_of_alternatives(bundle: Bundle | None) -> TypeGuard[Bundle]:
     return bundle is not None and bundle.packing.format not in _PACKS
 
 
-def _role_of(location: Location, bundle: Bundle | None, role_alone: Role) -> Role:
-    """`role_alone` holds for what is neither in a bundle nor in a host's data."""
+def _role_of(location: Location, bundle: Bundle | None, default_role: Role) -> Role:
+    """`default_role` holds for what is neither in a bundle nor in a host's data."""
     if is_plain_data(location):
-        is_spare = role_alone == "spare" and not _is_set_of_alternatives(bundle)
+        is_spare = default_role == "spare" and not _is_set_of_alternatives(bundle)
         return "spare" if is_spare else "data"
     if bundle is None:
-        return role_alone
+        return default_role
     if bundle.packing.format == "kdb":
         return "spare"
     return "registered" if bundle.embedded else "loose"
@@ -118,17 +127,17 @@ def _form_of(bundle: Bundle | None) -> Form:
 class Inventory:
     """The files of one reading. `inputs` are the paths that were named."""
 
-    def __init__(self, inputs: Iterable[str], surroundings: Surroundings) -> None:
+    def __init__(self, inputs: Iterable[str], file_system: FileSystem) -> None:
         self.inputs = tuple(inputs)
-        self.surroundings = surroundings
-        self.tree = Tree(self.inputs, surroundings.real_path)
+        self.file_system = self.surroundings = file_system
+        self.tree = Tree(self.inputs, file_system.real_path)
         self.packages = Packages(self.tree)
         self.files: dict[Location, File] = {}
         # By a library's name, the Tensile folder that its variable tells it to open.
         self.redirects: dict[str, str] = {}
-        # Unreadable parts that could be anything.
-        self.hidden: list[Location] = []
-        # The files and members that hold those, or any other damage.
+        # Where damage hides what kind of thing is there, so that it could be any code at all.
+        self.unidentified_damage: list[Location] = []
+        # Every file or member with damage, whether of that kind or within known code.
         self.unreadable: dict[Location, None] = {}
         # The files of HIP and ROCr themselves.
         self.runtimes: set[Location] = set()
@@ -174,14 +183,14 @@ class Inventory:
             candidate = as_entry(candidate, place)
         elif place.bundle and place.kind == "other":
             return
-        role_alone: Role = "loose" if place.kind == "code_object" else "spare"
-        self._add_candidate(candidate._replace(location=place.location), place.bundle, role_alone)
+        default_role: Role = "loose" if place.kind == "code_object" else "spare"
+        self._add_candidate(candidate._replace(location=place.location), place.bundle, default_role)
 
     def _add_external(self, location: Location, external: External) -> None:
         if external.kind == "kpack":
             self._file(location).references.append(KpackReference(location, external))
         elif not external.resolved:
-            self._hide(location)
+            self._add_unidentified_damage(location)
 
     def _add_host(self, location: Location, host: Host) -> None:
         if host.is_runtime:
@@ -196,17 +205,20 @@ class Inventory:
     def _add_problem(self, problem: Problem) -> None:
         location = problem.error.location
         assert location
+        # Outside every host and bundle, nothing is known of what was lost.
         if problem.scope == "any" and not problem.bundle:
-            self._hide(location)
+            self._add_unidentified_damage(location)
             return
+        # Device code whose table of contents was lost could have had any key.
         if problem.scope == "loose" and not problem.bundle:
             self._file(location).may_be_kpack = True
+        # The damage stands in for an image: in a host one that HIP needs, and elsewhere one on offer.
         target = problem.label.target if problem.label else None
         damage = Candidate(location=location, selected_by=target, is_damaged=True)
         self._add_candidate(damage, problem.bundle, "registered" if problem.scope == "host" else "loose")
 
-    def _hide(self, location: Location) -> None:
-        self.hidden.append(location)
+    def _add_unidentified_damage(self, location: Location) -> None:
+        self.unidentified_damage.append(location)
         self.unreadable[location.whole_file] = None
 
     def _add_plain_file(self, plain: PlainFile) -> None:
@@ -214,13 +226,14 @@ class Inventory:
         name = file_name(location)
         is_code = name.lower().endswith(_CODE_SUFFIXES)
         if plain.is_link and (is_code or names.is_catalogue(name) or name.lower().endswith(".kpack")):
-            self._file(location).form = "link"
+            self._file(location).note_form("link")
+            self._file(location).link_target = plain.link_target
         elif names.is_catalogue(name):
             self._file(location).catalogue = self._catalogues.search(name, plain.data)
         elif plain.is_passed_over:
             self._add_unopened_code(location, name)
         elif is_code:
-            self._file(location).form = "junk"
+            self._file(location).note_form("junk")
         elif location.path and _IN_TENSILE_SUBFOLDER.search((location.path[-1].name or "")[-_PATH_END:]):
             self._file(location)
 
@@ -238,7 +251,7 @@ class Inventory:
             self.files[whole] = File(whole, self.tree)
         return self.files[whole]
 
-    def _add_candidate(self, candidate: Candidate, bundle: Bundle | None, role_alone: Role) -> None:
+    def _add_candidate(self, candidate: Candidate, bundle: Bundle | None, default_role: Role) -> None:
         self.targets.update((candidate.selected_by, candidate.loads_as))
         if candidate.is_damaged:
             self.unreadable[candidate.location.whole_file] = None
@@ -250,9 +263,9 @@ class Inventory:
         else:
             group = Group(location=candidate.location, candidates=[candidate])
         file = self._file(candidate.location)
-        role = _role_of(candidate.location, bundle, role_alone)
+        role = _role_of(candidate.location, bundle, default_role)
         file.groups.setdefault(role, []).append(group)
         if role == "loose":
-            file.form = max(file.form, _form_of(bundle), key=_FORMS.index)
+            file.note_form(_form_of(bundle))
         elif role == "data" and _is_set_of_alternatives(bundle):
             file.has_data_bundle = True

@@ -1,15 +1,18 @@
-"""The inventory as packages, and each package as a tree of folders. None of this depends on a device."""
+"""The inventory as packages, and each package as a tree of folders. None of this depends on a device.
+
+A *unit* is what gets a verdict of its own. A *fork* is a set of files or folders, side by side, whose names
+differ only in a GPU. A file's *claim* is the GPU that its path says it is for.
+"""
 
 import os
 import re
 from collections.abc import Callable, Iterator, Sequence
-from copy import copy
 from functools import cached_property
 
 from softgpu.analysis.check.gpu_names import GpuName, gpu_name
 from softgpu.analysis.check.inventory import File, Inventory
+from softgpu.analysis.check.links import with_links_resolved
 from softgpu.analysis.check.tensile import names
-from softgpu.analysis.check.tensile.catalogues import Catalogue
 from softgpu.analysis.check.tensile.libraries import UNKNOWN_LIBRARY, TensileLibrary, user_of
 from softgpu.core.errors import LimitExceeded, Location
 from softgpu.model.package import Package
@@ -139,7 +142,7 @@ class Unit:
         self.is_named = is_named
         self.root = Node(self.path.name, location, tree)
         self.files: list[File] = []
-        self.hidden: list[Location] = []
+        self.unidentified_damage: list[Location] = []
         # Whether another unit's path differs from this one's only in a GPU's name.
         self.has_alternatives = False
 
@@ -161,7 +164,7 @@ class Layout:
     """
 
     def __init__(self, inventory: Inventory, only: FileChoice | None = None) -> None:
-        counts = only or (lambda location: True)
+        is_included = only or (lambda location: True)
         self.inventory = inventory
         self._tree = inventory.tree
         self._inputs = {self._tree.path_of(Location(name)).on_disk: name for name in inventory.inputs}
@@ -169,8 +172,8 @@ class Layout:
         self._node_count = 0
         # The runtime's own objects serve no program.
         files = [file for file in inventory.files.values() if file.location not in inventory.runtimes]
-        self.files = [file for file in _with_links_resolved(files, inventory) if counts(file.location)]
-        hidden = [location for location in inventory.hidden if counts(location.whole_file)]
+        self.files = [file for file in with_links_resolved(files, inventory) if is_included(file.location)]
+        hidden = [location for location in inventory.unidentified_damage if is_included(location.whole_file)]
         self.may_hide_kpack = bool(hidden) or any(file.may_be_kpack for file in self.files)
         # The files on disk that have more than spare code, or may have, perhaps in a package that they hold.
         self.inputs_with_code = {location.file for location in hidden} | {
@@ -179,9 +182,9 @@ class Layout:
 
         self._add_files()
         for location in hidden:
-            self._unit(location, self._package_of(location)).hidden.append(location)
+            self._unit(location, self._package_of(location)).unidentified_damage.append(location)
         for package in inventory.packages:
-            if self._is_named_package(package) and counts(package.location):
+            if self._is_named_package(package) and is_included(package.location):
                 self._unit(package.location, package)
         self.units = list(self._units.values())
         self.root = self._tree_of_units()
@@ -281,29 +284,3 @@ def _library_folder(file: TreePath) -> TreePath:
     folder = file.parent
     gpu = gpu_name(folder.name)
     return folder.parent if gpu and gpu.is_whole_part else folder
-
-
-def _with_links_resolved(files: list[File], inventory: Inventory) -> list[File]:
-    """A link on disk to a file that was read stands for that file."""
-    on_disk = [file for file in files if not file.location.path]
-    links = [file for file in on_disk if file.form == "link"]
-    if not links:
-        return files
-    real_path, size_of = inventory.surroundings.real_path, inventory.surroundings.size_of
-    inputs = tuple(os.path.join(real_path(name), "") for name in inventory.inputs)
-    read = {
-        real_path(file.location.file): file
-        for file in on_disk
-        if file.form not in ("link", "other") or file.catalogue
-    }
-    resolved = {}
-    for link in links:
-        target = real_path(link.location.file)
-        if target in read:
-            resolved[link] = copy(read[target])
-            resolved[link].location = link.location
-        elif names.is_catalogue(link.path.name) and target.startswith(inputs) and size_of(target) is not None:
-            # It was read under a name that says nothing, as in a store of files by their hashes.
-            resolved[link] = File(link.location, inventory.tree)
-            resolved[link].catalogue = Catalogue(kind="ordinary" if size_of(target) else "placeholder")
-    return [resolved.get(file, file) for file in files]

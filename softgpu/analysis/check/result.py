@@ -12,7 +12,7 @@ from softgpu.analysis.check.inventory import Inventory
 from softgpu.analysis.check.layout import FileChoice, Layout
 from softgpu.analysis.check.override import Override, override_for, twins_of
 from softgpu.analysis.check.requirements import requirements
-from softgpu.analysis.check.rules import Excuse, Judgement, Software, judge
+from softgpu.analysis.check.rules import Excuse, IndexedLayout, Judgement, judge
 from softgpu.analysis.check.selection import Candidate, Coverage
 from softgpu.core.brief import brief_repr
 from softgpu.core.errors import Location
@@ -50,7 +50,9 @@ class DeviceResult(NamedTuple):
 
     device: Target
     verdict: Verdict
+    # The feature settings that the verdict rests on, such as "needs xnack-".
     conditions: list[str]
+    # Those at fault come first.
     packages: list[PackageVerdict]
     # What stands between the device and a yes, and what would if the caller had not excused it.
     gaps: list[Gap]
@@ -60,13 +62,17 @@ class DeviceResult(NamedTuple):
     # Every bundle and loose object, whether or not the verdict counts it.
     coverages: list[Coverage]
     uses_kpack: bool
+    # What the runtime must support to load the chosen images, such as "code object V6".
     requires: list[str]
+    # The value of the compiler's --offload-arch that would add what is lacking, such as "gfx942".
     offload_arch: str | None
+    # A value of HSA_OVERRIDE_GFX_VERSION under which everything would be covered.
     override: Override | None
-    # Set if the verdict would be a yes without these.
+    # Libraries that a program may do without, such as hipBLASLt, if they are all that stands before a yes.
     optional: list[OptionalPart]
+    # What is worth knowing, and does not change the verdict.
     remarks: list[Notice]
-    # Set if the verdict is unknown, and would be settled without these.
+    # The files that could not be read, if they are all that leaves the verdict unknown.
     unreadable: Sequence[UnreadableFile] = ()
 
     @property
@@ -85,12 +91,12 @@ class Verdicts:
 
     def __init__(self, inventory: Inventory, only: FileChoice | None = None) -> None:
         self._inventory = inventory
-        self._counts = only or (lambda location: True)
-        self._software = Software(Layout(inventory, only))
+        self._is_included = only or (lambda location: True)
+        self._indexed = IndexedLayout(Layout(inventory, only))
         targets = [target for target in inventory.targets if target]
         self._processors = {target.processor for target in targets}
         self._processors_with_features = {target.processor for target in targets if target.stated}
-        paths = (str(file.path) for file in self._software.layout.files)
+        paths = (str(file.path) for file in self._indexed.layout.files)
         self._paths_name_features = any(name in path for path in paths for name in FEATURES)
 
     def check(self, device: Target, excuse: Excuse | None = None) -> DeviceResult:
@@ -125,7 +131,7 @@ class Verdicts:
 
     def _answer(self, device: Target, excuse: Excuse | None) -> Answer:
         return best_answer(
-            device, self._open_features(device), lambda each: judge(self._software, each, excuse)
+            device, self._open_features(device), lambda each: judge(self._indexed, each, excuse)
         )
 
     def _open_features(self, device: Target) -> list[str]:
@@ -143,12 +149,12 @@ class Verdicts:
         return advice.optional_parts(answer.judgement) if answer.verdict in MATCHES else []
 
     def _unreadable(self, device: Target, excuse: Excuse | None) -> list[UnreadableFile]:
-        """It is no advice to leave out all the code that there is."""
-        files = [location for location in self._inventory.unreadable if self._counts(location)]
-        if not files or self._without_unreadable._answer(device, excuse).verdict in (
-            "unknown",
-            "no_device_code",
-        ):
+        """The unreadable files, if excluding them would settle the verdict and leave some code."""
+        files = [location for location in self._inventory.unreadable if self._is_included(location)]
+        if not files:
+            return []
+        verdict_without_them = self._without_unreadable._answer(device, excuse).verdict
+        if verdict_without_them in ("unknown", "no_device_code"):
             return []
         return [advice.unreadable_file(location) for location in files]
 
@@ -156,7 +162,7 @@ class Verdicts:
     def _without_unreadable(self) -> "Verdicts":
         def is_left(file: Location) -> bool:
             around = (Location(file.file, file.path[:depth]) for depth in range(len(file.path) + 1))
-            return self._counts(file) and not any(each in self._inventory.unreadable for each in around)
+            return self._is_included(file) and not any(each in self._inventory.unreadable for each in around)
 
         return Verdicts(self._inventory, only=is_left)
 
@@ -174,7 +180,7 @@ class Verdicts:
             runtimes = (
                 location for location in self._inventory.files if location in self._inventory.runtimes
             )
-            remarks += [Notice(location, message) for location in runtimes if self._counts(location)]
+            remarks += [Notice(location, message) for location in runtimes if self._is_included(location)]
         return remarks
 
 
@@ -185,7 +191,7 @@ def _packages(judgement: Judgement) -> list[PackageVerdict]:
         gaps.setdefault(gap.owner, []).append(gap)
     packages = []
     for unit, judged in judgement.units.items():
-        if not judged.alone.demands_anything:
+        if not judged.own_assessment.demands_anything:
             continue
         package = PackageVerdict(
             name=(unit.package and unit.package.name) or str(unit.location),
@@ -193,7 +199,7 @@ def _packages(judgement: Judgement) -> list[PackageVerdict]:
             location=unit.location,
             package=unit.package,
             # With no verdict, all that it demands is unmet and excused.
-            verdict=judged.alone.verdict if judged.alone.worst else "missing",
+            verdict=judged.own_assessment.verdict if judged.own_assessment.worst is not None else "missing",
             gaps=tuple(gaps.get(unit.location, ())),
         )
         packages.append(package)

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from softgpu.analysis.check.demands import Gap
-from softgpu.analysis.check.inventory import Surroundings
+from softgpu.analysis.check.inventory import FileSystem
 from softgpu.analysis.check.layout import Node
+from softgpu.analysis.check.links import UNREAD_LINK
 from softgpu.analysis.check.tensile import names
 from softgpu.analysis.check.tensile.libraries import UNKNOWN_LIBRARY, TensileLibrary
 from softgpu.analysis.sizes import target_order
@@ -17,8 +18,7 @@ def flaw_in(catalogue: Node) -> Gap | None:
     """Why a file that has the name of a catalogue is none."""
     for file in catalogue.files:
         if file.form == "link":
-            reason = "it is a link to nothing that was read; --follow-links reads one that leaves the inputs"
-            return Gap(catalogue.location, cause="unread", reason=reason)
+            return Gap(catalogue.location, cause="unread", reason=UNREAD_LINK)
         if file.catalogue and file.catalogue.kind == "placeholder":
             reason = "it is no catalogue: it is empty, or a Git LFS pointer"
             return Gap(catalogue.location, cause="unusable", reason=reason)
@@ -61,7 +61,7 @@ class TensileFolder:
         top: Node,
         library: TensileLibrary,
         device: Target,
-        surroundings: Surroundings,
+        file_system: FileSystem,
         is_redirect: bool,
     ) -> None:
         """`is_redirect` says that the library's variable names this folder."""
@@ -69,7 +69,7 @@ class TensileFolder:
         self._library = library
         self._device = device
         self._processor = device.processor
-        self._surroundings = surroundings
+        self._file_system = file_system
         tries_subfolders = self._library.tries_subfolder_of_variable or not is_redirect
         self.opened = (self._subfolder() if tries_subfolders else None) or top
 
@@ -101,7 +101,7 @@ class TensileFolder:
         if self.top.path.is_packed:
             return None
         folder = self.top.unread_child(name)
-        return None if self._surroundings.size_of(folder.location.file) is None else folder
+        return None if self._file_system.size_of(folder.location.file) is None else folder
 
     def _catalogue(self, folder: Node, stem: str) -> Node | None:
         for suffix in self._library.catalogue_suffixes:
@@ -180,7 +180,7 @@ class TensileFolder:
     def _is_unread_link(self, subfolder: Node) -> bool:
         if subfolder.children or subfolder.path.is_packed:
             return False
-        real_path = self._surroundings.real_path
+        real_path = self._file_system.real_path
         return real_path(subfolder.location.file) != os.path.join(
             real_path(self.top.location.file), subfolder.name
         )

@@ -46,7 +46,7 @@ class TensileFolders:
 
     def __init__(self, layout: Layout) -> None:
         self._tree = layout.inventory.tree
-        self._surroundings = layout.inventory.surroundings
+        self._file_system = layout.inventory.file_system
         self._redirects = layout.inventory.redirects
         self._units: dict[Node, Unit] = {}
         self._at: dict[TreePath, list[Node]] = defaultdict(list)
@@ -98,7 +98,7 @@ class TensileFolders:
             library = self._library_of(folder)
             is_redirect = folder in self._redirect_of(library)
             self._on_devices[folder, device] = TensileFolder(
-                folder, library, device, self._surroundings, is_redirect
+                folder, library, device, self._file_system, is_redirect
             )
         return self._on_devices[folder, device]
 
@@ -130,7 +130,7 @@ class TensileFolders:
     def gap_of(self, host: File, unit: Unit, device: Target) -> Gap | None:
         """What a host library misses, beyond the gaps that its folder reports for itself."""
         library = host.tensile_user
-        if library is None or self._surroundings.is_excluded(_usual_folder(host.location, library)):
+        if library is None or self._file_system.is_excluded(_usual_folder(host.location, library)):
             return None
         found = self._found_by(host, library)[:_MOST_FOLDERS]
         if not found:
