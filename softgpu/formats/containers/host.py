@@ -50,13 +50,6 @@ def keep_section(section: Section, meter: Meter) -> Section:
     return section
 
 
-def keeps(name: bytes, data_bytes: int, meter: Meter) -> bool:  # TRANSITION
-    if may_hold_code(name, data_bytes):
-        keep_name(decode_name(name, meter), meter)
-        return True
-    return False
-
-
 def _member(
     region: Region, section: Section, lister: Lister | None = None, label: EntryLabel | None = None
 ) -> Member:
