@@ -87,7 +87,6 @@ def _verdict_request(devices: Iterable[Target], request: Request) -> Request:
         wanted_files=(*request.wanted_files, Inventory.wanted_bytes, Packages.wanted_bytes),
         facts=request.facts | {Archive, Host},
         keeps_results=True,
-        every_name=True,
     )
 
 
