@@ -35,35 +35,35 @@ def tensile_files(target):
     }
 
 
-# Names that the rules of `check` give a meaning to, with what such files hold.
-FILES = {
-    "libboth.so": library("gfx1201", "gfx942"),
-    "libone.so": library("gfx1201"),
-    "libone_again.so": library("gfx1201"),
-    "libcut.so": library("gfx942")[:-40],
-    "gfx1201/k.hsaco": CODE["gfx1201"],
-    "gfx942/k.hsaco": CODE["gfx942"],
-    "README": b"text",
-    **tensile_files("gfx1201"),
-    **tensile_files("gfx942"),
-}
-FOLDERS = ["cache", "env/lib"]
-PLACES = [(folder, name) for folder in FOLDERS for name in FILES]
+# Sets of files that the rules of `check` judge together.
+GROUPS = [
+    {"libboth.so": library("gfx1201", "gfx942"), "README": b"text"},
+    {"libone.so": library("gfx1201"), "libone_again.so": library("gfx1201")},
+    {"libcut.so": library("gfx942")[:-40]},
+    {"gfx1201/k.hsaco": CODE["gfx1201"], "gfx942/k.hsaco": CODE["gfx942"]},
+    tensile_files("gfx1201"),
+    tensile_files("gfx1201") | tensile_files("gfx942"),
+]
+FORMS_OF_A_FILE = ["file", "hard link", "symbolic link"] * 3 + ["absent"]
 
 
 @st.composite
 def trees(draw):
     """From a path to its bytes or to a link. A link leads to an equal file that came before it."""
-    tree, stored = {}, {}
-    for folder, name in draw(st.lists(st.sampled_from(PLACES), min_size=1, max_size=14, unique=True)):
-        path, data = f"{folder}/{name}", FILES[name]
-        kind = draw(st.sampled_from(["file", "hard link", "hard link", "symbolic link"]))
-        if kind == "file" or data not in stored:
-            tree[path], stored[data] = data, path
-        elif kind == "hard link":
-            tree[path] = pack.hard_link(stored[data])
-        else:
-            tree[path] = pack.symbolic_link(os.path.relpath(stored[data], os.path.dirname(path)))
+    groups = draw(st.lists(st.sampled_from(GROUPS), min_size=1, max_size=3))
+    files = {name: data for group in groups for name, data in group.items()}
+    tree, stored = {"README": b"text"}, {}
+    for folder in ("cache", "env/lib"):
+        for name, data in files.items():
+            path, form = f"{folder}/{name}", draw(st.sampled_from(FORMS_OF_A_FILE))
+            if form == "absent":
+                continue
+            if form == "file" or data not in stored:
+                tree[path], stored[data] = data, path
+            elif form == "hard link":
+                tree[path] = pack.hard_link(stored[data])
+            else:
+                tree[path] = pack.symbolic_link(os.path.relpath(stored[data], os.path.dirname(path)))
     return tree
 
 
@@ -102,7 +102,7 @@ def zip_file(tree, separator):
 def write_forms(tree, root):
     # The lowest layer has a file that the tree replaces, and one that the top layer deletes.
     layers = [
-        {next(iter(tree)): library("gfx942"), "old/libold.so": library("gfx942")},
+        {"README": library("gfx942"), "old/libold.so": library("gfx942")},
         tree,
         {".wh.old": b""},
     ]
