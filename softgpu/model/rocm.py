@@ -1,6 +1,7 @@
 """ROCm's own libraries and releases, by name."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 
@@ -89,6 +90,7 @@ def parse_release(text: str) -> Release | None:
     return Release(int(found[1]), int(found[2] or 0)) if found else None
 
 
+@lru_cache(maxsize=4096)
 def _library_file(file_name: str) -> re.Match[str] | None:
     return _LIBRARY_FILE.fullmatch(file_name.lower()) if len(file_name) <= _LONGEST_FILE_NAME else None
 

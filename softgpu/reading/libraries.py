@@ -73,10 +73,11 @@ class Disk:
         """Of a regular file, or None. Inside the root, an absolute link leads to a place in the root."""
         if "\0" in path:
             return None
-        folder, name = os.path.split(path)
-        inside = Path(os.path.realpath(folder), name)
-        if self._root != THIS_MACHINE and inside.is_relative_to(self._real_root):
-            path = self.below_root(f"/{inside.relative_to(self._real_root).as_posix()}")
+        if self._root != THIS_MACHINE:
+            folder, name = os.path.split(path)
+            inside = Path(os.path.realpath(folder), name)
+            if inside.is_relative_to(self._real_root):
+                path = self.below_root(f"/{inside.relative_to(self._real_root).as_posix()}")
         if not os.path.isfile(path):
             return None
         real = os.path.realpath(path)

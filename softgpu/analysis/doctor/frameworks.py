@@ -25,6 +25,8 @@ class Framework(NamedTuple):
     build: str | None = None
     # The framework that its `install` replaces too.
     brings: str | None = None
+    # Its `install` also installs the ROCm libraries that it needs.
+    brings_rocm: bool = False
 
 
 AMD_INDEX = "https://stable.repo.amd.com/rocm/whl-next/"
@@ -40,6 +42,7 @@ PYTORCH = Framework(
     module="torch",
     install=f'{{pip}} --force-reinstall --index-url {AMD_INDEX} "torch[device-{{gpu}}]"',
     build="python tools/amd_build/build_amd.py && PYTORCH_ROCM_ARCH={gpu} {pip} --no-build-isolation .",
+    brings_rocm=True,
 )
 # The first row that fits a file is its framework.
 FRAMEWORKS = (
@@ -99,6 +102,7 @@ FRAMEWORKS = (
         libraries=rf".*/lib/ollama/(.*/)?{_GGML}",
         install="curl -fsSL https://ollama.com/install.sh | sh",
         build="cmake -B build -DAMDGPU_TARGETS={gpu} && cmake --build build",
+        brings_rocm=True,
     ),
     Framework(
         title="llama.cpp",

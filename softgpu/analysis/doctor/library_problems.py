@@ -2,10 +2,12 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from softgpu.analysis.doctor.loader import Link
 from softgpu.analysis.doctor.owners import Owner, owner_of, rebuilding
+from softgpu.analysis.doctor.package_problems import installing
 from softgpu.analysis.doctor.problems import Advice, DoctorProblem, Shell
 from softgpu.analysis.doctor.process import Process
 from softgpu.core.errors import Location
@@ -13,6 +15,7 @@ from softgpu.core.words import listed
 from softgpu.model.host import DEFAULT_LIBRARY_FOLDERS, RocmFunctions
 from softgpu.model.rocm import (
     HIP_RUNTIME,
+    is_library_part,
     library_name,
     library_of_function,
     major_version,
@@ -42,6 +45,7 @@ class LibraryProblems:
         self._process, self._software = process, process.software
         self._is_this_machine, self._shell = is_this_machine, shell
         self._links = [link for link in process.links if rocm_library(link.name.rpartition("/")[2])]
+        self._names_read = cache(self._find_names_read)
         self._has_read_rocm = self._has_read_installation()
 
     def all(self, processor: str) -> list[DoctorProblem]:
@@ -62,10 +66,13 @@ class LibraryProblems:
 
     def _versions_read(self, link: Link) -> list[str]:
         """The names of the library's other major versions, among what was read."""
-        hosts, name = self._process.hosts, link.name.rpartition("/")[2]
-        copies = self._process.copies_of(library_name(name) or "")
-        alike = (copy for copy in copies if hosts[copy].is_windows == hosts[link.needer].is_windows)
-        return self._of_other_version(name, (hosts[copy].soname or file_name(copy) for copy in alike))
+        name, is_windows = link.name.rpartition("/")[2], self._process.hosts[link.needer].is_windows
+        return self._of_other_version(name, self._names_read(library_name(name) or "", is_windows))
+
+    def _find_names_read(self, library: str, is_windows: bool) -> list[str]:
+        hosts = self._process.hosts
+        alike = (copy for copy in self._process.copies_of(library) if hosts[copy].is_windows == is_windows)
+        return list(dict.fromkeys(hosts[copy].soname or file_name(copy) for copy in alike))[:_NAMES_SHOWN]
 
     def _versions_installed(self, link: Link) -> list[str]:
         """The same in the machine's own ROCm."""
@@ -110,7 +117,7 @@ class LibraryProblems:
             else:
                 nowhere.setdefault(lack.fails, []).extend(links)
         for fails, links in nowhere.items():
-            yield self._nowhere(links, fails)
+            yield self._nowhere(links, fails, processor)
 
     def _other_version(self, lack: _Lack, links: list[Link], processor: str) -> DoctorProblem:
         title, runtime = lack.owner.title, self._process.runtime
@@ -135,7 +142,7 @@ class LibraryProblems:
             advice=tuple(advice),
         )
 
-    def _nowhere(self, links: list[Link], fails: bool) -> DoctorProblem:
+    def _nowhere(self, links: list[Link], fails: bool, processor: str) -> DoctorProblem:
         needers = tuple(dict.fromkeys(link.needer for link in links))
         titles = list(dict.fromkeys(owner_of(needer, self._process).title for needer in needers))
         names = list(dict.fromkeys(link.name for link in links))
@@ -144,16 +151,23 @@ class LibraryProblems:
             message = f"{needs}, which {'is' if len(names) == 1 else 'are'} not installed."
         else:
             message = f"{needs}, which could not be found here and checked. It must be there when this runs."
-        advice = (self._installing(links),) if fails else ()
+        advice = (self._installing(links, processor),) if fails else ()
         return DoctorProblem("library-missing", message, fails, files=needers, advice=advice)
 
-    def _installing(self, links: list[Link]) -> Advice:
+    def _installing(self, links: list[Link], processor: str) -> Advice:
         titles = _each_once(library.title for link in links if (library := rocm_library(link.name)))
         if any(map(self._software.is_in_rocm_wheel, self._process.copies_of(HIP_RUNTIME))):
             text = (
                 f"Install {titles} from the package index that ROCm's wheels came from (add its --index-url)"
             )
             return Advice(text, f'{self._shell.pip_install} "rocm[libraries]"')
+        framework = owner_of(links[0].needer, self._process).framework
+        if (
+            framework
+            and framework.brings_rocm
+            and (cure := installing(framework, processor, self._process, self._shell))
+        ):
+            return cure._replace(text=f"Install {framework.title} again, which brings these libraries")
         if self._process.hosts[links[0].needer].is_windows:
             return Advice(f"Install AMD's HIP SDK, which has {titles}, and put its bin folder on PATH")
         return Advice(
@@ -215,13 +229,18 @@ class LibraryProblems:
 
     def _is_only_from(self, library: Location, function: str) -> bool:
         """Whether it is this library's function, and no other defines it, as an older HIP does hipRTC's."""
-        process, name = self._process, self._process.library_name(library)
-        home = library_of_function(function)
-        if home is None or home.name != name:
-            return False
-        others = (file for file in self._software.functions if file in process.loaded)
-        others = (file for file in others if library_name(file_name(file)) != name)
-        return not any(function in (self._software.functions[file].exports or ()) for file in others)
+        home, name = library_of_function(function), self._process.library_name(library)
+        return home is not None and home.name == name and self._definers.get(function, set()) <= {name}
+
+    @cached_property
+    def _definers(self) -> dict[str, set[str | None]]:
+        """For each function, the libraries that define it. A library's part counts as another library."""
+        definers: dict[str, set[str | None]] = {}
+        for file, functions in self._software.functions.items():
+            name = None if is_library_part(file_name(file)) else self._process.library_name(file)
+            for function in functions.exports or () if file in self._process.loaded else ():
+                definers.setdefault(function, set()).add(name)
+        return definers
 
     def _two_runtimes(self) -> Iterator[DoctorProblem]:
         """Two packages that ask for HIP by one name get one copy. By two names, they get both."""

@@ -129,6 +129,7 @@ class Loader:
     def load(self, roots: Iterable[Location], stand_in: StandIn, after: Load | None = None) -> Load:
         """Opens each root in turn, with all that it needs, breadth first."""
         load = after.continued() if after else Load()
+        self._count(len(load.files))
         for root in roots:
             waiting = deque(self._map(load, _Mapped(root, self.folder_of(root))))
             while waiting:

@@ -71,10 +71,11 @@ class Process:
             self._load_plug_ins(root)
         for library in sorted(context.blamed_libraries):
             self._load_by_name(library)
-        runtime = self.runtime
+        runtime = self._main_runtime()
         # The releases that there are builds for, if the runtime does not tell which is opened.
         self.open_releases = [] if runtime else sorted(set().union(*build_sets))
         self._load_builds(build_sets, runtime.release if runtime else assumed_release)
+        self.runtime = self._main_runtime()
 
     def _offer(self, libraries: Sequence[Location]) -> None:
         self._stand_ins.offer(libraries)
@@ -182,8 +183,7 @@ class Process:
         for builds in build_sets:
             self._load_all([opened_build(builds, release)] if release else list(builds.values()))
 
-    @property
-    def runtime(self) -> Runtime | None:
+    def _main_runtime(self) -> Runtime | None:
         """The ROCm of the HIP that is loaded. Of several, it is PyTorch's, which a program imports first."""
         users = [location for location, hip in self.loaded.items() if hip]
         if not users:

@@ -19,7 +19,7 @@ _MOST_CANDIDATES = 64
 _OWN, _ROCM_WHEEL, _INSTALLATION, _UNPACKAGED, _FRAMEWORK, _OTHER_PACKAGE = range(6)
 
 
-def shared_depth(first: Parts, second: Parts) -> int:
+def _shared_depth(first: Parts, second: Parts) -> int:
     """How many folders two paths have in common."""
     return len(os.path.commonprefix([first, second]))  # noqa: RUF071  They are tuples of names.
 
@@ -50,7 +50,7 @@ class StandIns:
         if len(usable) < 2:
             return next(iter(usable), None)
         parts_of = self._software.parts_of
-        return min(usable, key=lambda each: (ranks[each], -shared_depth(parts_of(needer), parts_of(each))))
+        return min(usable, key=lambda each: (ranks[each], -_shared_depth(parts_of(needer), parts_of(each))))
 
     def _rank(self, needer: Location, library: Location) -> int:
         software = self._software

@@ -3,7 +3,6 @@
 from functools import cache
 
 from softgpu.analysis.doctor.process import Process
-from softgpu.analysis.doctor.stand_ins import shared_depth
 from softgpu.core.errors import Location
 from softgpu.model.tree_path import Parts, file_name
 
@@ -19,7 +18,7 @@ class Unloaded:
         files = self._software.inventory.files
         self._uses_kpack = any(files[location].references for location in process.loaded if location in files)
         self.reason = cache(self._find_reason)
-        self._is_opened = cache(self._has_loaded_owner)
+        self._folders_with = cache(self._find_folders_with)
 
     def _find_reason(self, file: Location) -> str | None:
         """None if the process loads it, or may."""
@@ -33,23 +32,33 @@ class Unloaded:
         if process.is_about_rocm:
             return None
         if library := software.kernel_library(file):
-            folder = software.parts_of(file)[:-1]
-            return None if self._is_opened(library, folder, software.is_installed_rocm(file)) else NOT_LINKED
+            return None if self._is_opened(library, file) else NOT_LINKED
         if software.is_rocm(file):
             return None if self._uses_kpack and file_name(file).endswith(".kpack") else NOT_LINKED
         return "only a build uses it" if self._is_build_input(file) else None
 
-    def _has_loaded_owner(self, library: str, folder: Parts, is_installed_rocm: bool) -> bool:
+    def _is_opened(self, library: str, file: Location) -> bool:
         """Kernels belong to the nearest copy of their library. Outside ROCm, those without one count."""
-        software, loaded, copies = self._software, self._process.loaded, self._process.copies_of(library)
-        if software.redirected_library(folder) == library:
-            return not copies or any(copy in loaded for copy in copies)
-        copies = [copy for copy in copies if software.is_installed_rocm(copy) == is_installed_rocm]
-        if not copies:
-            return not is_installed_rocm
-        depths = {copy: shared_depth(folder, software.parts_of(copy)) for copy in copies}
-        nearest = max(depths.values())
-        return any(copy in loaded for copy, depth in depths.items() if depth == nearest)
+        software, parts = self._software, self._software.parts_of(file)
+        if software.redirected_library(parts) == library:
+            copies = self._process.copies_of(library)
+            return not copies or any(copy in self._process.loaded for copy in copies)
+        is_installed_rocm = software.is_installed_rocm(file)
+        has_loaded_copy = self._folders_with(library, is_installed_rocm)
+        for length in reversed(range(len(parts))):
+            if parts[:length] in has_loaded_copy:
+                return has_loaded_copy[parts[:length]]
+        return not is_installed_rocm
+
+    def _find_folders_with(self, library: str, is_installed_rocm: bool) -> dict[Parts, bool]:
+        """For each folder that has a copy of the library, at any depth, whether one of those is loaded."""
+        folders: dict[Parts, bool] = {}
+        for copy in self._process.copies_of(library):
+            if self._software.is_installed_rocm(copy) == is_installed_rocm:
+                parts, is_loaded = self._software.parts_of(copy), copy in self._process.loaded
+                for length in range(len(parts)):
+                    folders[parts[:length]] = folders.get(parts[:length], False) or is_loaded
+        return folders
 
     def _is_build_input(self, file: Location) -> bool:
         """A static library, an object or bitcode, in a package that is installed."""

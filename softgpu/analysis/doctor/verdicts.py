@@ -102,9 +102,10 @@ class ProcessVerdicts:
         """The optional libraries that lack the device, and then those that are not loaded."""
         others = self._others.check(result.device, self._is_unloaded_part)
         features: dict[tuple[str, str, str | None], list[Location]] = {}
-        for gap in (*result.excused, *others.excused):
+        optional = [(gap, _OPTIONAL) for gap in result.excused]
+        unloaded = [(gap, self.why_unloaded(gap.location) or NOT_LINKED) for gap in others.excused]
+        for gap, why in optional + unloaded:
             place = gap.excused_with or gap.location
-            why = _OPTIONAL if gap in result.excused else self.why_unloaded(place) or NOT_LINKED
             library = self._software.kernel_library(place) or self.process.library_name(place)
             package = self._software.package_of(gap.location)
             key = (
