@@ -203,6 +203,7 @@ def test_links_stand_for_their_files(tree):
     for gpu in ("gfx1030", "gfx1031"):
         (library / f"TensileLibrary_lazy_{gpu}.dat").symlink_to(folder / "store/catalogue")
     assert verdicts("gfx1030,gfx1031", folder) == ["native", "missing"]
+    assert check("gfx1030", folder, exclude="store").verdict == "unknown"
 
 
 def test_a_kpack_archive_may_be_a_link(tree):

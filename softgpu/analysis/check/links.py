@@ -1,12 +1,14 @@
 """A symbolic link to a file that was read stands for that file, on disk and in an archive alike."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from copy import copy
+from itertools import accumulate
 
-from softgpu.analysis.check.inventory import File, Inventory
+from softgpu.analysis.check.inventory import File, FileSystem, Inventory
 from softgpu.analysis.check.tensile.catalogues import Catalogue
 from softgpu.analysis.check.tensile.names import is_catalogue
+from softgpu.core.errors import Location
 
 UNREAD_LINK = "it is a link to nothing that was read; --follow-links reads one that leaves the inputs"
 # As many as Linux follows.
@@ -36,17 +38,30 @@ def _resolve_on_disk(files: list[File], inventory: Inventory) -> Iterator[tuple[
     if not links:
         return
     real_path, size_of = inventory.file_system.real_path, inventory.file_system.size_of
-    inputs = tuple(os.path.join(real_path(name), "") for name in inventory.inputs)
+    inputs = {real_path(name): name for name in inventory.inputs}
     read = {real_path(file.location.file): file for file in files if _can_be_linked(file)}
     for link in links:
         target = real_path(link.location.file)
         if target in read:
             yield link, _under_the_name_of(link, read[target])
-        elif is_catalogue(link.path.name) and target.startswith(inputs) and size_of(target) is not None:
+        elif is_catalogue(link.path.name) and _was_read(target, inputs, inventory.file_system):
             # It was read under a name that says nothing, as in a store of files by their hashes.
             file = File(link.location, inventory.tree)
             file.catalogue = Catalogue(kind="ordinary" if size_of(target) else "placeholder")
             yield link, file
+
+
+def _was_read(real_path: str, inputs: Mapping[str, str], file_system: FileSystem) -> bool:
+    """Whether the reading came to a file. `inputs` has each input as it was typed, by its real path."""
+    above, names = real_path, []
+    while above not in inputs:
+        above, name = os.path.split(above)
+        if not name:
+            return False
+        names.append(name)
+    way = accumulate(reversed(names), os.path.join, initial=inputs[above])
+    is_excluded = any(file_system.is_excluded(Location(path)) for path in way)
+    return not is_excluded and file_system.size_of(real_path) is not None
 
 
 def _resolve_in_archives(files: list[File]) -> Iterator[tuple[File, File]]:
