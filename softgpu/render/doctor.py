@@ -119,26 +119,32 @@ def _feature_lines(features: Sequence[Feature]) -> Iterator[str]:
         yield f"Without code for it, but {why}: {listed(names, _NAMES_SHOWN)}"
 
 
-def _print_diagnosis(diagnosis: Diagnosis, lists_told: dict[tuple[str, ...], str]) -> None:
-    result = diagnosis.result
-    is_explained = diagnosis.has_failing_problem and not (result.is_yes or diagnosis.culprits)
-    if is_explained:
-        return
-    colour = (
-        "green" if diagnosis.is_yes else "yellow" if result.is_yes or result.verdict == "unknown" else "red"
-    )
-    say()
-    _say(_headline(diagnosis), style=f"bold {colour}")
+def _colour(diagnosis: Diagnosis) -> str:
+    if diagnosis.is_yes:
+        return "green"
+    is_no = not diagnosis.result.is_yes and diagnosis.result.verdict != "unknown"
+    return "red" if is_no else "yellow"
+
+
+def _detail_lines(diagnosis: Diagnosis, lists_told: dict[tuple[str, ...], str]) -> Iterator[str]:
     for culprit in diagnosis.culprits[:_CULPRITS_SHOWN]:
-        for line in _culprit_lines(culprit, lists_told):
-            _say(line, 2)
+        yield from _culprit_lines(culprit, lists_told)
     if len(diagnosis.culprits) > _CULPRITS_SHOWN:
-        _say(f"--format json has the other {len(diagnosis.culprits) - _CULPRITS_SHOWN:,}.", 2)
-    for line in _checked_lines(diagnosis) if diagnosis.is_yes else ():
-        _say(line, 2)
-    if not result.is_yes and (served := _served(diagnosis)):
-        _say(f"With code for it: {listed(served, _NAMES_SHOWN)}", 2)
-    for line in _feature_lines(diagnosis.unavailable):
+        yield f"--format json has the other {len(diagnosis.culprits) - _CULPRITS_SHOWN:,}."
+    if diagnosis.is_yes:
+        yield from _checked_lines(diagnosis)
+    elif not diagnosis.result.is_yes and (served := _served(diagnosis)):
+        yield f"With code for it: {listed(served, _NAMES_SHOWN)}"
+    yield from _feature_lines(diagnosis.unavailable)
+
+
+def _print_diagnosis(diagnosis: Diagnosis, lists_told: dict[tuple[str, ...], str]) -> None:
+    """Nothing is left to say where a problem, such as a CUDA build, explains all the lack of code."""
+    if diagnosis.has_failing_problem and not diagnosis.result.is_yes and not diagnosis.culprits:
+        return
+    say()
+    _say(_headline(diagnosis), style=f"bold {_colour(diagnosis)}")
+    for line in _detail_lines(diagnosis, lists_told):
         _say(line, 2)
 
 
@@ -153,14 +159,15 @@ def _print_problems(problems: Sequence[DoctorProblem]) -> None:
     """The advice of those that fail is among the steps."""
     for problem in problems[:_PROBLEMS_SHOWN]:
         say()
-        _say(
-            problem.message if problem.fails else f"Note: {problem.message}",
-            style="bold red" if problem.fails else None,
-        )
+        if problem.fails:
+            _say(problem.message, style="bold red")
+        else:
+            _say(f"Note: {problem.message}")
         if files := [_short(file) for file in problem.files if str(file) not in problem.message]:
             _say(f"This is about {listed(files, 2)}.", 2)
-        for advice in () if problem.fails else problem.advice:
-            _print_advice(advice, 2)
+        if not problem.fails:
+            for advice in problem.advice:
+                _print_advice(advice, 2)
     if len(problems) > _PROBLEMS_SHOWN:
         _say(f"--format json has the other {len(problems) - _PROBLEMS_SHOWN:,}.", 2)
 

@@ -94,6 +94,15 @@ def test_other_amd_code_does_not_hide_the_wrong_pytorch(pc, version, files, word
     assert pc.last_line(*RX_7900).endswith('"torch[device-gfx1100]" "torchvision[device-gfx1100]"')
 
 
+def test_a_framework_that_hides_the_environments_own_is_pointed_out(pc):
+    pc.write({"pyvenv.cfg": "version = 3.12.3\ninclude-system-site-packages = true\n"}, pc.venv)
+    pc.install("torch", "2.9", {"__init__.py": "", "k.so": GOOD})
+    pc.install("torch", "2.4", {"__init__.py": "", "k.so": STALE}, pc.root / "elsewhere")
+    assert pc.problems(*RX_7900) == (0, {})
+    os.environ["PYTHONPATH"] = str(pc.root / "elsewhere")
+    assert pc.problems(*RX_7900) == (1, {"package-hidden": False})
+
+
 def test_a_cpu_framework_beside_one_for_rocm_is_a_remark(pc):
     pc.install("onnxruntime", "1.20", {"capi.so": binary()})
     pc.install("torch", "2.9", {"k.so": GOOD})

@@ -122,6 +122,13 @@ def test_with_no_input_the_first_environment_with_gpu_code_is_taken(pc, monkeypa
     assert os.path.samefile(place.path, pc.venv)
 
 
+@pytest.mark.parametrize("helper", [None, "gfx1100"])
+def test_a_helper_program_does_not_hide_its_rocm_library(pc, helper):
+    program = binary(HIP, gpu=helper, is_program=True)
+    pc.write({"deb/lib/librocfft.so.0": STALE, "deb/lib/rocfft/1.0.32/rocfft_rtc_helper": program})
+    assert at_fault(pc.diagnose(pc.root / "deb", *RX_7900)[1]) == ["librocfft.so.0"]
+
+
 def test_rocm_that_nothing_loads_earns_no_yes(pc):
     pc.install_rocm("7.0", {f"lib/{ROCRAND}": GOOD})
     pc.install("plain", "1", {"ext.so": binary("libc.so.6")})

@@ -13,7 +13,12 @@ from softgpu.analysis.doctor.library_problems import LibraryProblems
 from softgpu.analysis.doctor.machine_problems import machine_problems
 from softgpu.analysis.doctor.override import SetOverride, effect_of, override_in_log, override_problem
 from softgpu.analysis.doctor.owners import Owner, owner_of
-from softgpu.analysis.doctor.package_problems import device_wheel_problems, is_for_device_wheel, wrong_builds
+from softgpu.analysis.doctor.package_problems import (
+    device_wheel_problems,
+    hidden_frameworks,
+    is_for_device_wheel,
+    wrong_builds,
+)
 from softgpu.analysis.doctor.problems import Advice, DoctorProblem, ProblemCode, Shell
 from softgpu.analysis.doctor.process import Process
 from softgpu.analysis.doctor.releases import Need
@@ -89,6 +94,7 @@ def diagnose(asked: AskedGpu, verdicts: ProcessVerdicts, evidence: Evidence, she
         *(override_problem(override, real, evidence.is_this_machine, shell) if override else ()),
         *(override_in_log(asked.gpu, override) if evidence.origin == "--log" else ()),
         *wrong_builds(process, processor, shell),
+        *(hidden_frameworks(shell.environment, shell) if shell.environment else ()),
         *absent_wheels,
         *LibraryProblems(process, evidence.is_this_machine, shell).all(processor),
         *fit.problems,

@@ -69,7 +69,7 @@ FRAMEWORKS = (
         source="CuPy's installation guide; PyPI's cupy-rocm-7-0",
         packages=r"(amd-)?cupy(-(rocm|cuda).*)?",
         module="cupy",
-        build="CUPY_INSTALL_USE_HIP=1 HCC_AMDGPU_TARGET={gpu} {pip} .",
+        build="CUPY_INSTALL_USE_HIP=1 ROCM_HOME=/opt/rocm HCC_AMDGPU_TARGET={gpu} {pip} .",
     ),
     Framework(
         title="TensorFlow",
@@ -98,7 +98,7 @@ FRAMEWORKS = (
     ),
     Framework(
         title="Ollama",
-        source="Ollama's docs/linux.mdx and CMakeLists.txt",
+        source="Ollama's docs/development.md and scripts/install.sh; its pull request 15811",
         libraries=rf".*/lib/ollama/(.*/)?{_GGML}",
         install="curl -fsSL https://ollama.com/install.sh | sh",
         build="cmake -B build -DAMDGPU_TARGETS={gpu} && cmake --build build",

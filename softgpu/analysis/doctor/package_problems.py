@@ -1,18 +1,21 @@
 """What is wrong with the packages: a framework that is not built for ROCm, or an absent device wheel."""
 
+import os
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from softgpu.analysis.check.demands import Gap
 from softgpu.analysis.check.result import DeviceResult
 from softgpu.analysis.doctor.device_wheels import normal_name
-from softgpu.analysis.doctor.frameworks import AMD_INDEX, Framework, framework_of, install_command
+from softgpu.analysis.doctor.frameworks import AMD_INDEX, MODULES, Framework, framework_of, install_command
 from softgpu.analysis.doctor.owners import Owner, rebuilding
 from softgpu.analysis.doctor.problems import Advice, DoctorProblem, Shell, is_plain_word
 from softgpu.analysis.doctor.process import Process
 from softgpu.core.errors import Location
 from softgpu.core.words import listed
+from softgpu.model.environment import PythonEnvironment
 from softgpu.model.package import Package
 
 _CUDA_LIBRARY = re.compile(r"(?i)(lib)?(cuda|cudart|cublas|nvcuda|torch_cuda)([-.0-9_].*)?\.(so[.0-9]*|dll)")
@@ -20,6 +23,9 @@ _CUDA_LIBRARY = re.compile(r"(?i)(lib)?(cuda|cudart|cublas|nvcuda|torch_cuda)([-
 _ROCM_LABEL = re.compile(r"rocm|migraphx|-hip")
 _CUDA_LABEL = re.compile(r"\+cu[0-9]|cuda")
 _CPU_LABEL = re.compile(r"[+-]cpu")
+# The stable releases on AMD's index, which starts with ROCm 10.0 (TheRock's RELEASES.md).
+_AMD_RELEASE = re.compile(r"(torch(vision)? [0-9.]+\+rocm|rocm )1[0-9]\.[0-9]+\.[0-9]+")
+_USER_SITE = re.compile(r"[/\\](\.local|Roaming)[/\\]")
 # They must be of the same build as torch.
 _PYTORCH_COMPANIONS = {"torchvision": '"torchvision[device-{gpu}]"', "torchaudio": "torchaudio"}
 
@@ -128,25 +134,39 @@ def device_wheel_problems(result: DeviceResult, process: Process, shell: Shell) 
     processor, problems = result.device.processor, []
     for package, wheels in _absent_device_wheels(process, processor).items():
         fails = any(is_for_device_wheel(gap, [package.location], process) for gap in result.gaps)
-        problems.append(_device_wheel_problem(package, wheels, processor, fails, shell))
+        problem = DoctorProblem(
+            code="device-wheel-missing",
+            message=f"{package} keeps its code for {processor} in {listed(wheels)}, which is not installed.",
+            fails=fails,
+            files=(package.location,),
+            advice=(_installing_device_wheel(package, processor, shell),),
+        )
+        problems.append(problem)
     return problems
 
 
-def _device_wheel_problem(
-    package: Package, wheels: list[str], processor: str, fails: bool, shell: Shell
-) -> DoctorProblem:
-    """The index is not recorded anywhere, and another one's wheels would not fit."""
-    name, version = package.name or "", package.version or ""
-    advice = Advice(
-        f"Install the code for {processor} from the index that {name} came from (add its --index-url)",
-        f'{shell.pip_install} "{name}[device-{processor}]=={version}"'
-        if is_plain_word(name) and is_plain_word(version)
-        else None,
-    )
-    return DoctorProblem(
-        code="device-wheel-missing",
-        message=f"{package} keeps its code for {processor} in {listed(wheels)}, which is not installed.",
-        fails=fails,
-        files=(package.location,),
-        advice=(advice,),
-    )
+def _installing_device_wheel(package: Package, processor: str, shell: Shell) -> Advice:
+    """Nothing records a package's index, and another one's wheels would not fit. AMD's releases have one."""
+    name, version, text = package.name or "", package.version or "", f"Install the code for {processor}"
+    if not (is_plain_word(name) and is_plain_word(version)):
+        return Advice(text)
+    requirement = f'"{name}[device-{processor}]=={version}"'
+    if _AMD_RELEASE.fullmatch(f"{name} {version}"):
+        return Advice(text, f"{shell.pip_install} --index-url {AMD_INDEX} {requirement}")
+    text += f" from the index that {name} came from (add its --index-url)"
+    return Advice(text, f"{shell.pip_install} {requirement}")
+
+
+def hidden_frameworks(environment: PythonEnvironment, shell: Shell) -> Iterator[DoctorProblem]:
+    """The copy that was installed into the environment may be sound, and not the one that Python imports."""
+    for hidden in environment.hidden:
+        module = os.path.basename(hidden)
+        if module not in MODULES or not Path(hidden).is_relative_to(environment.path):
+            continue
+        imported = environment.modules[module][0]
+        if _USER_SITE.search(imported):
+            advice = Advice("To use the environment's own", shell.setting("PYTHONNOUSERSITE", "1"))
+        else:
+            advice = Advice("To use the environment's own, take the other's folder off PYTHONPATH")
+        message = f"Python imports {module} from {imported}, which hides the one in {environment.path}."
+        yield DoctorProblem("package-hidden", message, fails=False, advice=(advice,))

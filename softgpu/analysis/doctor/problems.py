@@ -10,6 +10,7 @@ from softgpu.model.environment import PythonEnvironment
 # docs/doctor.md describes each. They are keys of the JSON, so they stay.
 ProblemCode = Literal[
     "wrong-build",
+    "package-hidden",
     "library-missing",
     "library-version",
     "library-off-path",

@@ -15,6 +15,7 @@ from softgpu.model.found import Fact, PlainFile, Problem
 from softgpu.model.host import Host, RocmFunctions
 from softgpu.model.package import Package
 from softgpu.model.rocm import (
+    LIBRARIES,
     Release,
     RocmLibrary,
     is_library_part,
@@ -159,7 +160,16 @@ class FoundSoftware:
         return self.installation_of(location) is not None or self.is_in_rocm_wheel(location)
 
     def is_rocm(self, location: Location) -> bool:
-        return self.library_of(location) is not None or self.is_installed_rocm(location)
+        return (
+            bool(self.library_of(location)) or self.is_installed_rocm(location) or self._is_helper(location)
+        )
+
+    def _is_helper(self, location: Location) -> bool:
+        """A program in a folder of a ROCm library's own, such as rocfft/1.0.32/rocfft_rtc_helper."""
+        host = self.hosts.get(location)
+        if host is None or not host.is_program or self.is_named(location):
+            return False
+        return not LIBRARIES.isdisjoint(self.parts_of(location)[-3:-1])
 
     def is_named(self, location: Location) -> bool:
         return not location.path and location.file in self.named
@@ -182,7 +192,7 @@ class FoundSoftware:
 
     def _was_found_in_folder(self, file: Location) -> bool:
         """Standard input and bytes are no files at all."""
-        return not self.is_named(file) and self.inventory.surroundings.size_of(file.file) is not None
+        return not self.is_named(file) and self.inventory.file_system.size_of(file.file) is not None
 
     @cached_property
     def _has_unpacked_code(self) -> bool:
