@@ -52,6 +52,8 @@ class DiffResult(Result):
     function_count: int
     targets_widened: tuple[TargetPair, ...]
     code_bytes: CodeBytes | None
+    # The number of kernels whose floating-point mode changed.
+    mode_changes: int
 
     def _is_yes(self) -> bool:
         return self.compared and not self.regression
@@ -162,6 +164,7 @@ def _result(
         function_count=function_count,
         targets_widened=tuple(comparer.targets.widened),
         code_bytes=comparer.code_bytes,
+        mode_changes=comparer.mode_changes,
     )
 
 

@@ -26,6 +26,7 @@ from softgpu.schemas.records import Record, location_record
 _EXTENSIONS = {"code_object": "hsaco", "bitcode": "bc", "spirv": "spv", "brig": "brig", "other": "bin"}
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com[0-9]|lpt[0-9])(\.|$)", re.IGNORECASE)
 _LONGEST_PART = 64
+_IMAGE_SUFFIXES = (".hsaco", ".co", ".o", ".elf", ".bc", ".spv", ".bin", ".hipfb")
 _CHOICES_LISTED = 20
 
 
@@ -204,6 +205,8 @@ def extract(
         if isinstance(output, str | os.PathLike):
             if not (folder := os.fspath(output)):
                 raise UsageError("-o is empty, expected a folder")
+            if folder.lower().endswith(_IMAGE_SUFFIXES) and not os.path.isdir(folder):
+                session.tell(f"-o names a folder; `-o - > {display_name(folder)}` writes one image to a file")
             session.reader.inputs.skip_directory(folder)
             written = _write_folder(session, pieces, folder, force)
         else:

@@ -114,6 +114,8 @@ def _invocation(arguments: Sequence[str]) -> _Invocation:
 
     if close := get_close_matches(word.lower(), COMMANDS, 1):
         raise UsageError(f"{word!r} is no command and no file; did you mean {close[0]}?")
+    if position + 1 < len(arguments) and os.path.lexists(arguments[position + 1]):
+        raise UsageError(f"{word!r} is no command and no file; the commands are {', '.join(COMMANDS)}")
     return default
 
 

@@ -1,7 +1,7 @@
 """The result of `diff`, for a terminal, for a pull request and as JSON."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Protocol
 
@@ -51,12 +51,17 @@ def _listed_count(result: DiffResult) -> int:
     return result.changed + result.added + result.removed + result.function_count
 
 
-def _code_growth(result: DiffResult) -> str | None:
-    if result.code_bytes is None or result.code_bytes.old == result.code_bytes.new:
-        return None
-    old, new = result.code_bytes
-    share = f" ({(new - old) / old:+.1%})" if old else ""
-    return f"Total code: {old:,} -> {new:,} bytes{share}."
+def _remarks(result: DiffResult) -> Iterator[str]:
+    """What a reviewer should see even if it fails nothing."""
+    if result.mode_changes:
+        yield (
+            f"The floating-point mode of {count(result.mode_changes, 'kernel')} changed, which can change "
+            "results. `--fail-on modes` fails on that."
+        )
+    if result.code_bytes and result.code_bytes.old != result.code_bytes.new:
+        old, new = result.code_bytes.old, result.code_bytes.new
+        share = f" ({(new - old) / old:+.1%})" if old else ""
+        yield f"Total code: {old:,} -> {new:,} bytes{share}."
 
 
 def _subject(difference: Difference) -> str:
@@ -106,8 +111,8 @@ class Text:
         if hidden := _listed_count(result) - shown:
             regressions = count(self._regressions - shown_regressions, "regression")
             say(f"... and {hidden:,} more, with {regressions}. --all shows them all.")
-        if growth := _code_growth(result):
-            say(growth)
+        for remark in _remarks(result):
+            say(remark)
         say(summary(result), "bold")
 
 
@@ -151,9 +156,9 @@ class Markdown:
         for pair in result.targets_widened:
             say()
             say(f"Target {markdown.code_list([str(pair.old)])} became {markdown.code_list([str(pair.new)])}.")
-        if growth := _code_growth(result):
+        for remark in _remarks(result):
             say()
-            say(growth)
+            say(remark)
         for function in result.functions:
             self.add(function)
         if hidden := _listed_count(result) - self._table.print():

@@ -21,7 +21,8 @@ _TIME_UNITS = (("s", 10**9), ("ms", 10**6), ("us", 10**3))
 _KERNELS_COMPARED = 1_000_000
 _PIPED_FILE_WIDTH = 160
 _LEGEND = (
-    "SPILL is VGPRs/SGPRs. OCC is estimated waves per SIMD, and what limits them.",
+    "SCRATCH, LDS, KARG (arguments) and CODE are in bytes. SPILL is VGPRs/SGPRs.",
+    "OCC is estimated waves per SIMD, and what limits them.",
     "CUT is what must go to gain a wave: VGPRs (v), SGPRs (s) and bytes of LDS (B).",
 )
 _ESTIMATE_LEGEND = "~ marks an estimate of a figure that the file does not state."

@@ -128,3 +128,8 @@ def test_lost_targets_come_first_and_a_long_list_is_folded(save):
     assert folded[0] == whole[0] == "- target gfx908 removed [regression]"
     assert [sum(line.startswith("~") for line in lines) for lines in (folded, whole)] == [30, 100]
     assert folded[-2].startswith("... and 70 more, with 70 regressions.")
+
+
+def test_a_change_of_mode_is_pointed_out_even_where_it_fails_nothing():
+    result = run("diff", PLAIN, FLUSH)
+    assert (result.status, "The floating-point mode of 1 kernel changed" in result.out) == (0, True)

@@ -396,3 +396,12 @@ def test_each_named_file_is_held_to_the_size_of_an_upload(save):
     assert gate(small, small) == (0, [])
     assert gate(small, large) == (1, [("max-file-bytes", None, large.stat().st_size, limit)])
     assert gate("dist") == (1, [("max-file-bytes", None, None, None)])
+
+
+def test_the_exclusion_that_the_gate_advises_settles_its_verdict(save):
+    save(build.zip_file({"a.hsaco": fixture(LEAN), "half.whl": b"PK\3\4" + bytes(60)}), "a.whl")
+    policy('devices = ["gfx90a"]')
+    result = run("gate", "a.whl")
+    pattern = re.search(r"add ('.*') to exclude", result.out)[1]
+    policy(f'devices = ["gfx90a"]\nexclude = [{pattern}]')
+    assert (result.status, gate("a.whl")) == (3, (0, []))

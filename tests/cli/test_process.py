@@ -6,7 +6,6 @@ import re
 import signal
 import subprocess
 import sys
-
 from contextlib import suppress
 
 import pytest
@@ -234,3 +233,13 @@ def test_on_a_terminal_a_bare_file_points_to_ls(words, points):
         os.close(terminal)
         assert (b"softgpu-ksy ls INPUT" in process.stderr.read()) == points
     assert run("v6_gfx1201.hsaco").err == ""
+
+
+def test_a_word_that_is_no_command_gets_the_list_of_commands():
+    result = run("disasm", "libfat.so")
+    assert (result.status, result.out, "the commands are inspect, ls" in result.err) == (2, "", True)
+
+
+def test_an_output_that_is_named_like_a_file_gets_a_hint(tmp_path):
+    assert "-o - >" in run("extract", "v6_gfx1201.hsaco", "-o", tmp_path / "k.co").err
+    assert run("extract", "v6_gfx1201.hsaco", "-o", tmp_path / "out").err == ""

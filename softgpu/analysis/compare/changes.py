@@ -44,6 +44,11 @@ class Change(NamedTuple):
     new: Any
 
 
+def is_mode_change(change: Change) -> bool:
+    """A generation that lacks a mode's bit has not changed it."""
+    return change.field in MODE_FIELDS and None not in (change.old, change.new)
+
+
 class Tolerance(NamedTuple):
     amount: Fraction
     is_percentage: bool = False
@@ -76,8 +81,7 @@ class Thresholds(NamedTuple):
     def failure(self, change: Change) -> str | None:
         """The kind under which the change fails, if it does."""
         kind, limit = KINDS.get(change.field), self.limit(change)
-        # A generation that lacks a mode's bit has not changed it.
-        is_worse = kind == "args" or (kind == "modes" and None not in (change.old, change.new))
+        is_worse = kind == "args" or is_mode_change(change)
         if limit is not None and change.new is not None:
             is_worse = change.new < limit if kind == "occupancy" else change.new > limit
         if kind and is_worse and self.fails_on(kind):

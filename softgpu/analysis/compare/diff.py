@@ -5,7 +5,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any, Literal, NamedTuple
 
-from softgpu.analysis.compare.changes import SCRATCH_FIELDS, SPILL_FIELDS, Change, Thresholds, changes_between
+from softgpu.analysis.compare.changes import (
+    SCRATCH_FIELDS,
+    SPILL_FIELDS,
+    Change,
+    Thresholds,
+    changes_between,
+    is_mode_change,
+)
 from softgpu.analysis.compare.pairing import pair_up
 from softgpu.analysis.compare.sides import Side, TargetPair, match_targets
 from softgpu.model.baseline import MODE_FIELDS, Figures, Layout, Routine, RoutineKind
@@ -100,6 +107,7 @@ class Comparer:
         self.old, self.new, self.layouts, self.thresholds = old, new, layouts, thresholds
         self.targets = match_targets(old, new, across_targets)
         self.unchanged = 0
+        self.mode_changes = 0
         self.counts: Counter[Status] = Counter()
         self._added_targets = set(self.targets.added)
         self._pairs_of_old = {pair.old: pair for pair in self.targets.pairs}
@@ -139,6 +147,8 @@ class Comparer:
             for difference in self._of_one_name(befores, afters):
                 if difference.kind == "kernel":
                     self.counts[difference.status] += 1
+                if any(map(is_mode_change, difference.changes)):
+                    self.mode_changes += 1
                 yield difference
 
     def _of_one_name(self, befores: list[Routine], afters: list[Routine]) -> Iterator[Difference]:

@@ -10,7 +10,7 @@ from softgpu.analysis.compare.policy import BUDGET_KEYS, KernelRule
 from softgpu.analysis.kernels.names import matches
 from softgpu.analysis.kernels.rows import KernelRow
 from softgpu.analysis.lint.findings import Finding
-from softgpu.core.errors import cut
+from softgpu.core.errors import cut, quoted
 from softgpu.core.words import count
 from softgpu.target.identity import declared_target
 from softgpu.target.matching import admits
@@ -123,6 +123,9 @@ def device_failure(result: DeviceResult, accept: Sequence[str]) -> Failure:
         remedy = f"Build with --offload-arch={result.device.processor}, or add {result.verdict} to accept."
     elif result.offload_arch:
         remedy = f"Build with --offload-arch={result.offload_arch}, or take the GPU out of devices."
+    elif result.unreadable:
+        pattern = quoted(result.unreadable[0].exclude, 300)
+        remedy = f"Mend what could not be read. If no program loads it, add {pattern} to exclude."
     else:
         remedy = "Give the gate all of the build's files, whole and in a form that the runtime loads."
     return Failure("devices", message, f"{remedy} {details}", result.verdict, target=result.device.id)
