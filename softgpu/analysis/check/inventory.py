@@ -129,7 +129,7 @@ class Inventory:
 
     def __init__(self, inputs: Iterable[str], file_system: FileSystem) -> None:
         self.inputs = tuple(inputs)
-        self.file_system = self.surroundings = file_system
+        self.file_system = file_system
         self.tree = Tree(self.inputs, file_system.real_path)
         self.packages = Packages(self.tree)
         self.files: dict[Location, File] = {}
