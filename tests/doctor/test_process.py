@@ -72,6 +72,20 @@ def test_a_program_on_the_path_gets_its_plug_ins_and_their_libraries(pc, ollama,
     assert "bin/ollama (on PATH)" in pc.run("ollama", *RX_7900).out
 
 
+def test_a_plug_in_finds_rocm_in_a_subfolder_as_the_program_arranges(pc, ollama):
+    files = {
+        "libggml-hip.so": binary(HIP, gpu="gfx1100"),
+        f"rocm/{HIP}": binary("libamd_comgr.so.3", soname=HIP),
+        "rocm/libamd_comgr.so.3": binary(),
+    }
+    pc.write(files, ollama)
+    pc.plug_in(110000)
+    assert pc.problems("ollama") == (0, {})
+    shutil.rmtree(ollama / "rocm")
+    assert pc.problems("ollama") == (1, {"library-missing": True})
+    assert pc.last_line("ollama") == "curl -fsSL https://ollama.com/install.sh | sh"
+
+
 def test_a_program_without_its_plug_in_for_rocm_is_the_wrong_build(pc, ollama):
     assert pc.problems("ollama", *RX_7900) == (1, {"wrong-build": True})
     assert pc.last_line("ollama", *RX_7900) == "curl -fsSL https://ollama.com/install.sh | sh"

@@ -77,9 +77,8 @@ def for_code(
     """For a GPU whose code is lacking, or cannot be loaded."""
     lacking = [culprit.owner for culprit in culprits if culprit.has_cause("absent")]
     yield from _for_lacking_code(lacking, result, process, shell)
-    if broken := [
-        each.owner.title for each in culprits if each.has_cause("unusable") and each.owner not in lacking
-    ]:
+    unusable = [culprit.owner for culprit in culprits if culprit.has_cause("unusable")]
+    if broken := [owner.title for owner in unusable if owner not in lacking]:
         yield Advice(f"Reinstall {listed(broken)}. If that changes nothing, send this report to its makers")
     if patterns := [f"--exclude {shell.quoted(file.exclude)}" for file in result.unreadable]:
         yield Advice(
@@ -104,8 +103,7 @@ def for_other_rocm(
     folders = {_folder_of_unloaded_copy(link.name, process) for link in links}
     if len(folders) != 1 or not (folder := folders.pop()):
         return None
-    setting = shell.setting("LD_LIBRARY_PATH", f"{shell.quoted(folder)}:$LD_LIBRARY_PATH")
-    return Advice("Load the libraries of your other ROCm, which have the code", setting)
+    return Advice("Load the libraries of your other ROCm, which have the code", shell.searching_first(folder))
 
 
 def _folder_of_unloaded_copy(soname: str, process: Process) -> str | None:

@@ -9,6 +9,7 @@ from softgpu.analysis.check.result import DeviceResult
 from softgpu.analysis.doctor.advice import Culprit
 from softgpu.analysis.doctor.code_problems import finding_problems, fit_of_runtimes, is_remark
 from softgpu.analysis.doctor.gpus import AskedGpu, Evidence
+from softgpu.analysis.doctor.library_conflicts import absent_functions, two_runtimes
 from softgpu.analysis.doctor.library_problems import LibraryProblems
 from softgpu.analysis.doctor.machine_problems import machine_problems
 from softgpu.analysis.doctor.override import SetOverride, effect_of, override_in_log, override_problem
@@ -97,6 +98,8 @@ def diagnose(asked: AskedGpu, verdicts: ProcessVerdicts, evidence: Evidence, she
         *(hidden_frameworks(shell.environment, shell) if shell.environment else ()),
         *absent_wheels,
         *LibraryProblems(process, evidence.is_this_machine, shell).all(processor),
+        *absent_functions(process),
+        *two_runtimes(process),
         *fit.problems,
         *finding_problems(findings, result.device.processor, process, shell),
     )

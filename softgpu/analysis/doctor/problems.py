@@ -85,6 +85,9 @@ class Shell(NamedTuple):
     def setting(self, name: str, value: str) -> str:
         return f"set {name}={value}" if self.is_windows else f"export {name}={value}"
 
+    def searching_first(self, folder: str) -> str:
+        return self.setting("LD_LIBRARY_PATH", f"{self.quoted(folder)}:$LD_LIBRARY_PATH")
+
     def unsetting(self, name: str) -> Advice:
         command = f"set {name}=" if self.is_windows else f"unset {name}"
         return Advice("Remove the variable, here and in the script or service that sets it", command)

@@ -47,9 +47,8 @@ class Process:
         self._loader = Loader(software.hosts, software.inventory.tree, context.disk)
         # Those that were read, and those that the loader has met on the disk.
         self.hosts = self._loader.hosts
-        self._stand_ins = StandIns(
-            software, self._loader, context.rocm.library_folders if context.rocm else ()
-        )
+        rocm_folders = context.rocm.library_folders if context.rocm else ()
+        self._stand_ins = StandIns(software, self._loader, rocm_folders)
         # The load of each root, by that root.
         self.loads: dict[Location, Load] = {}
         self.links: dict[Link, None] = {}
@@ -62,7 +61,7 @@ class Process:
         self._offer(present)
         # Someone who names nothing but ROCm asks about ROCm.
         self.is_about_rocm = not (software.has_environment or self._has_own_software(present))
-        roots = present if self.is_about_rocm else list(filter(self._is_root, present))
+        roots = list(filter(self._is_root, present))
         build_sets = per_release_builds(filterfalse(software.is_named, roots), software.parts_of)
         self.release_builds = {build for builds in build_sets for build in builds.values()}
 
@@ -76,6 +75,7 @@ class Process:
         self.open_releases = [] if runtime else sorted(set().union(*build_sets))
         self._load_builds(build_sets, runtime.release if runtime else assumed_release)
         self.runtime = self._main_runtime()
+        self.rocm_links = [link for link in self.links if rocm_library(link.name.rpartition("/")[2])]
 
     def _offer(self, libraries: Sequence[Location]) -> None:
         self._stand_ins.offer(libraries)
@@ -86,17 +86,17 @@ class Process:
     def _has_own_software(self, hosts: Sequence[Location]) -> bool:
         """Whether anything that is not ROCm's has device code or links ROCm."""
         software = self.software
-        for location in software.inventory.files:
-            if not (
-                software.is_rocm(location)
-                or software.kernel_library(location)
-                or software.is_leftover(location)
-            ):
+        for file in software.inventory.files:
+            is_rocms = software.is_rocm(file) or software.kernel_library(file)
+            if not is_rocms and not software.is_leftover(file):
                 return True
         return any(self.links_rocm(location) and not software.is_rocm(location) for location in hosts)
 
     def _is_root(self, location: Location) -> bool:
-        return self.software.is_named(location) or not self.software.is_rocm(location)
+        """A file that was read only because the loader finds it is loaded when that finds it again."""
+        if location in self.software.followed:
+            return False
+        return self.is_about_rocm or self.software.is_named(location) or not self.software.is_rocm(location)
 
     def links_rocm(self, location: Location) -> bool:
         return any(map(rocm_library, self.hosts[location].needed))
@@ -139,13 +139,9 @@ class Process:
     def _record(self, root: Location, load: Load) -> None:
         self.loads[root] = load
         self.links.update(dict.fromkeys(load.links))
-        hip = next(iter(self.runtimes_in(load)), None)
+        hip = next((file for file in load.files if self.library_name(file) == HIP_RUNTIME), None)
         for location in load.files:
             self.loaded[location] = self.loaded.get(location) or hip
-
-    def runtimes_in(self, load: Load) -> list[Location]:
-        """The HIP runtimes that one process maps."""
-        return [location for location in load.files if self.library_name(location) == HIP_RUNTIME]
 
     def library_name(self, location: Location) -> str | None:
         """Which of ROCm's libraries a host is, as in `rocblas`."""

@@ -29,6 +29,8 @@ class Unloaded:
             return "no process could load it"
         if file in process.release_builds:
             return "it is for another ROCm release"
+        if file in software.followed:
+            return NOT_LINKED
         if process.is_about_rocm:
             return None
         if library := software.kernel_library(file):
