@@ -16,7 +16,12 @@ EXAMPLES = (
 
 def add_options(parser: Parser) -> None:
     parser.add_inputs()
-    parser.gpu_advice = 'a gate takes its GPUs from the policy, as in devices = ["gfx942"]'
+    in_the_policy = 'a gate takes its GPUs from the policy, as in devices = ["gfx942"]'
+    parser.advice_for = {
+        "--device": in_the_policy,
+        "--target": in_the_policy,
+        "--each": "to judge each input by itself, run gate once for each",
+    }
     parser.add_argument(
         "--policy",
         metavar="FILE",

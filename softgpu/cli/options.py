@@ -72,9 +72,6 @@ def _with_usual_spellings(arguments: Sequence[str]) -> list[str]:
 
 
 class Parser(argparse.ArgumentParser):
-    # What to tell someone who gives --device or --target to a command that has its own way.
-    gpu_advice: str | None = None
-
     def __init__(self, command: str, summary: str, examples: Sequence[str]) -> None:
         super().__init__(
             prog=f"{PROGRAM} {command}",
@@ -85,22 +82,23 @@ class Parser(argparse.ArgumentParser):
             # An abbreviation that works today would break when an option is added.
             allow_abbrev=False,
         )
+        # What to tell someone who gives an option for which this command has another way.
+        self.advice_for: dict[str, str] = {}
 
     def error(self, message: str) -> NoReturn:
         if message.startswith("unrecognized arguments: "):
-            for option in ("--device", "--target"):
-                if re.search(rf" {option}\b", message):
-                    message += f"; {self._in_place_of(option)}"
+            options = [word.partition("=")[0] for word in message.split()]
+            message = "; ".join([message, *dict.fromkeys(filter(None, map(self._in_place_of, options)))])
         raise UsageError(message)
 
-    def _in_place_of(self, option: str) -> str:
-        """For someone who named a GPU with an option that this command lacks."""
-        if self.gpu_advice:
-            return self.gpu_advice
-        other = "--target" if option == "--device" else "--device"
-        if other in self._option_string_actions:
-            return f"this command takes {other}"
-        return "this command takes no GPU"
+    def _in_place_of(self, option: str) -> str | None:
+        """Advice for an option that other commands have, and this one lacks."""
+        if option in self.advice_for:
+            return self.advice_for[option]
+        other = {"--device": "--target", "--target": "--device"}.get(option)
+        if other is None:
+            return None
+        return f"this command takes {other if other in self._option_string_actions else 'no GPU'}"
 
     def parse(self, arguments: Sequence[str]) -> argparse.Namespace:
         arguments = _with_usual_spellings(arguments)

@@ -10,7 +10,9 @@ from softgpu.analysis.check.table import package_title
 from softgpu.api.check import CheckResult
 from softgpu.core.errors import cut
 from softgpu.core.words import count, listed
+from softgpu.render.check_table import print_text_table
 from softgpu.render.text import say
+from softgpu.render.verdicts import SUMMARIES
 
 # Lines for packages and their gaps, for all the devices that fail, and at least for each.
 _SCREEN_LINES = 16
@@ -20,15 +22,6 @@ _REMARKS_SHOWN = 3
 _LONGEST_PATH = 300
 _PATTERNS_SHOWN = 8
 _EFFECTS = {"library": "the library cannot start", "operations": "only the operations that need it fail"}
-SUMMARIES = {
-    "native": ("has compatible code, built for this processor", "green"),
-    "generic": ("has compatible code, some of it built for the processor's generic family", "green"),
-    "jit": ("has compatible code, some of which the runtime compiles when it loads", "green"),
-    "partial": ("only some of the device code is compatible with this device", "red"),
-    "missing": ("none of the device code is compatible with this device", "red"),
-    "no_device_code": ("the inputs hold no AMD GPU code that a program could load", "red"),
-    "unknown": ("something that could not be read, or was not given, could change the answer", "yellow"),
-}
 
 
 def _common_folder(paths: Sequence[str]) -> str:
@@ -212,8 +205,6 @@ def _beyond_the_table(result: DeviceResult) -> DeviceResult:
 
 
 def _print_with_table(check: CheckResult, failing_first: Sequence[DeviceResult], max_lines: int) -> None:
-    from softgpu.render.check_table import print_text_table
-
     print_text_table(check)
     say()
     for result in failing_first:

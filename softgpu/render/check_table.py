@@ -3,15 +3,18 @@
 import csv
 import sys
 
+from softgpu.analysis.check.result import DeviceResult
 from softgpu.analysis.check.table import SupportCell, SupportRow
 from softgpu.api.check import CheckResult
 from softgpu.render import markdown
 from softgpu.render.csv_cells import text_cell
 from softgpu.render.text import MISSING, printable, say
+from softgpu.render.verdicts import SUMMARIES
 from softgpu.target.matching import MATCHES
 
 _ROWS_ON_A_SCREEN = 12
 _LONGEST_TITLE = 60
+_END_OF_A_NAME = 17
 
 
 def _first_title(result: CheckResult) -> str:
@@ -38,9 +41,14 @@ def _is_at_fault(row: SupportRow) -> bool:
 
 
 def _short_title(title: str) -> str:
-    """Paths differ at their ends."""
+    """A package's name stands at the start of its file's name, and what tells builds apart at the end."""
     title = printable(title)
-    return title if len(title) <= _LONGEST_TITLE else "..." + title[3 - _LONGEST_TITLE :]
+    if len(title) <= _LONGEST_TITLE:
+        return title
+    name = title.rstrip("/").rpartition("/")[2]
+    if len(name) + 3 <= _LONGEST_TITLE:
+        return "..." + title[3 - _LONGEST_TITLE :]
+    return f"{name[: _LONGEST_TITLE - _END_OF_A_NAME - 3]}...{name[-_END_OF_A_NAME:]}"
 
 
 def print_text_table(result: CheckResult) -> None:
@@ -49,7 +57,10 @@ def print_text_table(result: CheckResult) -> None:
     if len(rows) > _ROWS_ON_A_SCREEN and not result.inputs:
         shown = sorted(rows, key=lambda row: not _is_at_fault(row))[:_ROWS_ON_A_SCREEN]
     lines = [[_first_title(result).upper(), *map(printable, _device_titles(result))]]
-    lines += [[_short_title(row.title), *map(_words, row.cells)] for row in shown]
+    titles = [_short_title(row.title) for row in shown]
+    if len(set(titles)) < len(titles):
+        titles = [printable(row.title) for row in shown]
+    lines += [[title, *map(_words, row.cells)] for title, row in zip(titles, shown, strict=True)]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     for number, line in enumerate(lines):
         text = "  ".join(map(str.ljust, line, widths)).rstrip()
@@ -65,11 +76,20 @@ def print_markdown(result: CheckResult) -> None:
     for row in result.table:
         say(f"| {' | '.join([markdown.text(row.title), *map(_words, row.cells)])} |")
     say()
-    verdicts = [
-        f"{each.device}: {_words(SupportCell(each.verdict, conditions=tuple(each.conditions)))}"
-        for each in result.results
-    ]
-    say(f"All together: {'; '.join(verdicts)}.")
+    if not result.inputs:
+        say(f"All together: {'; '.join(map(_overall_words, result.results))}.")
+        say()
+    shown = {cell.verdict for row in result.table for cell in row.cells if cell}
+    for verdict, (meaning, _) in SUMMARIES.items():
+        if verdict in shown:
+            say(f"- {verdict}: {meaning}")
+    if requires := dict.fromkeys(need for each in result.results for need in each.requires):
+        say()
+        say(f"The runtime must support: {', '.join(map(markdown.text, requires))}.")
+
+
+def _overall_words(result: DeviceResult) -> str:
+    return f"{result.device}: {_words(SupportCell(result.verdict, conditions=tuple(result.conditions)))}"
 
 
 def print_csv(result: CheckResult) -> None:

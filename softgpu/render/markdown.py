@@ -15,7 +15,7 @@ _LIST_CHARACTERS = 2_000
 def text(value: str, width: int = 500) -> str:
     """A character reference is always text: it ends no cell and starts no link or tag."""
     return re.sub(
-        r"[^\w ,.()=;:-]|:(?! )|(?<![^\W_])_|_(?![^\W_])",
+        r"[^\w ,.()=;:/+-]|:(?! )|(?<![^\W_])_|_(?![^\W_])",
         lambda match: f"&#{ord(match[0])};",
         printable(cut(value, width)),
     )

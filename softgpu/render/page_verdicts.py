@@ -7,8 +7,9 @@ from softgpu.analysis.check.result import DeviceResult, PackageVerdict
 from softgpu.analysis.report import GPUS, PackageContents, Report
 from softgpu.analysis.sizes import sorted_targets
 from softgpu.core.errors import Location
-from softgpu.render.check import SUMMARIES, advice_lines, gap_lines
+from softgpu.render.check import advice_lines, gap_lines
 from softgpu.render.page_text import Table, Wording, indexes
+from softgpu.render.verdicts import SUMMARIES
 from softgpu.target import products
 from softgpu.target.groups import group_members, group_names
 from softgpu.target.identity import parse_target

@@ -3,6 +3,7 @@
 import csv
 import io
 import shlex
+from pathlib import Path
 
 import pytest
 
@@ -48,7 +49,22 @@ def test_markdown_names_a_device_as_it_was_typed(wheels):
         "| b 1.0 | native | native |",
         "",
         "All together: gfx942: native; gfx1100: partial.",
+        "",
+        "- native: has compatible code, built for this processor",
+        "- missing: none of the device code is compatible with this device",
+        "",
+        "The runtime must support: code object V6.",
     ]
+
+
+def test_a_long_title_keeps_the_packages_name_and_stays_apart_from_its_twin(wheels, save):
+    def titles(*names):
+        paths = [save(Path(wheels[0]).read_bytes(), name) for name in names]
+        lines = run("check", *paths, "--each", "--device", "gfx942").out.splitlines()
+        return [line.split()[0] for line in lines[1 : 1 + len(names)]]
+
+    assert titles(f"vllm-{'x' * 80}.whl")[0].startswith("vllm-")
+    assert len(set(titles(*(f"{'x' * 50}{tag}{'x' * 50}.whl" for tag in "ab")))) == 2
 
 
 def test_the_text_has_the_table_for_several_of_both(wheels):

@@ -174,6 +174,7 @@ def test_a_misspelt_command_gets_a_hint(words, meant):
         ("check x --device gfx942 --target gfx942", "takes --device"),
         ("gate x --device gfx942", "devices = "),
         ("gate x --gpu=gfx942", "devices = "),
+        ("gate x --each", "once for each"),
         ("gate x --target gfx942", "devices = "),
     ],
 )

@@ -64,7 +64,7 @@ class Examination:
         if self.policy.lint != "off":
             self.summaries["lint"] = count(self._findings, "finding")
             if self._tolerated_findings:
-                self.summaries["lint"] += f", {self._tolerated_findings:,} tolerated"
+                self.summaries["lint"] += f", {self._tolerated_findings:,} only a warning or ignored"
         if self.policy.kernels:
             self.summaries["kernels"] = count(len(self.policy.kernels), "rule")
             if is_complete:

@@ -133,7 +133,7 @@ def device_failure(result: DeviceResult, accept: Sequence[str]) -> Failure:
 
 def lint_failure(finding: Finding, target: str | None, path: str) -> Failure:
     advice = (
-        "Rebuild the file; the manual's page on lint says what this does at run time. "
+        "Rebuild the file; the manual's docs/lint.md says what this does at run time. "
         f'To accept it, add "{finding.rule}" to lint-ignore.'
     )
     return Failure(
