@@ -24,12 +24,13 @@ class Disk:
     def __init__(self, root: Path, variables: Mapping[str, str], limits: Limits) -> None:
         self._root, self._variables, self._limits = root, variables, limits
         self._real_root = os.path.realpath(root)
+        self.below_root = cache(self._find_below_root)
         self.real_path = cache(self._find_real_path)
         self.host_at = cache(self._read_host)
         self.names_in = cache(self._list_names)
         self._names_by_lower_case = cache(self._index_names)
 
-    def below_root(self, absolute_path: str) -> str:
+    def _find_below_root(self, absolute_path: str) -> str:
         return str(below(self._root, absolute_path))
 
     @cached_property

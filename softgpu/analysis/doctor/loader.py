@@ -15,8 +15,14 @@ from softgpu.model.tree_path import Tree, file_name
 _ORIGIN = re.compile(r"\$(?:ORIGIN(?!\w)|\{ORIGIN\})")
 _VERSION_ENDING = re.compile(r"\.[0-9]+$")
 _MOST_VERSION_PARTS = 4
-# An environment of 5,000 extension modules takes about 100,000.
-_MOST_LOOKS = 2_000_000
+# The real packages of the tests' corpus, all together, take about 200,000.
+_MOST_LOOKS = 10_000_000
+# A link stays in memory.
+_LOOKS_FOR_A_LINK = 10
+# A path that is new takes a system call for each of its folders, and an answer that is known takes none.
+_LOOKS_FOR_A_FOLDER_OF_A_NEW_PATH = 3
+# Linux's PATH_MAX. No loader can open a longer path.
+_LONGEST_PATH = 4096
 
 
 class Disk(Protocol):
@@ -34,7 +40,8 @@ class Disk(Protocol):
     def system_folders(self) -> Sequence[str]: ...
     @property
     def windows_folders(self) -> Sequence[str]: ...
-    def below_root(self, absolute_path: str) -> str: ...
+    @property
+    def below_root(self) -> Callable[[str], str]: ...
     def spelling(self, folder: str, name: str) -> str: ...
     def libraries_in(self, folder: str, with_subfolders: bool) -> list[str]: ...
 
@@ -94,6 +101,7 @@ class Loader:
         self.hosts = dict(hosts)
         self._tree, self._disk = tree, disk
         self._looks = 0
+        self._paths_asked: set[str] = set()
         self._by_real_path: dict[str, Location] = {}
         # By the folder, from the archive's root, and the name.
         self._packed: dict[tuple[str, str], list[Location]] = {}
@@ -157,7 +165,7 @@ class Loader:
 
     def _resolve(self, load: Load, needer: _Mapped, name: str, stand_in: StandIn) -> list[_Mapped]:
         """Records what the name leads to, and gives that library if it was not loaded yet."""
-        self._count(1)
+        self._count(_LOOKS_FOR_A_LINK)
         key = name.lower() if self.hosts[needer.location].is_windows else name
         if key in load.by_name:
             load.links.append(Link(needer.location, name, load.by_name[key]))
@@ -203,11 +211,15 @@ class Loader:
         for entry in run_path.split(":") if run_path else ():
             self._count(1)
             pieces = _ORIGIN.split(entry)
-            if any("$" in piece for piece in pieces) or (len(pieces) > 1 and owner.origin is None):
+            if (
+                len(entry) > _LONGEST_PATH
+                or any("$" in piece for piece in pieces)
+                or (len(pieces) > 1 and owner.origin is None)
+            ):
                 continue
             folder = (owner.origin or "").join(pieces) or "."
             is_machines_own = entry.startswith("/") and not owner.location.path
-            folders.append(self._disk.below_root(folder) if is_machines_own else folder)
+            folders.append(self._disk.below_root(self._counted(folder)) if is_machines_own else folder)
         return folders
 
     def _in_folder(self, needer: Location, folder: str, name: str) -> list[Location]:
@@ -218,11 +230,20 @@ class Loader:
             return sorted(found, key=lambda location: location.file != needer.file)
         if self.hosts[needer].is_windows:
             name = self._disk.spelling(folder, name)
-        library = self.at_path(os.path.join(folder, name))
+        library = self.at_path(self._counted(os.path.join(folder, name)))
         return [library] if library else []
 
     def _packed_folder(self, location: Location) -> str:
         return "/" + "/".join(self._tree.path_of(location).installed.inner_parts[:-1])
+
+    def _counted(self, path: str) -> str:
+        """Counts a path that the disk is about to be asked for, and gives it back."""
+        if path not in self._paths_asked:
+            self._paths_asked.add(path)
+            depth = 1 + path.count("/")
+            # Below a root, each folder is looked up by its whole path.
+            self._count(_LOOKS_FOR_A_FOLDER_OF_A_NEW_PATH * depth + depth * len(path) // 100)
+        return path
 
     def _count(self, looks: int) -> None:
         self._looks += looks
