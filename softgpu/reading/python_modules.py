@@ -12,6 +12,7 @@ _EXTENSIONS = (".so", ".pyd")
 _MODULE_FILES = (".py", ".pyc", *_EXTENSIONS)
 _METADATA = (".dist-info", ".egg-info")
 _PROJECT_FILES = ("pyproject.toml", "setup.py", ".git")
+_SITE_NAMES = ("site-packages", "dist-packages")
 _BUILD_OUTPUT = ("build", "dist")
 # Namespace packages nest two or three deep. The limit ends a loop of links.
 _DEEPEST_NAMESPACE = 8
@@ -25,7 +26,7 @@ class PythonModules:
         self._roots: list[Path] = []
         found: list[Path] = []
         for folder in import_path.folders:
-            if any(os.path.exists(folder / name) for name in _PROJECT_FILES):
+            if _is_checkout(folder):
                 packages = list(filter(_is_package_of_project, entries(folder)))
                 found += packages
                 self._roots += packages
@@ -102,6 +103,11 @@ def _is_regular_package(path: Path) -> bool:
     return os.path.isfile(path / "__init__.py") or any(map(os.path.isfile, _module_files(path / "__init__")))
 
 
+def _is_checkout(folder: Path) -> bool:
+    """Careless wheels leave a setup.py in the site, which is still no checkout."""
+    return folder.name not in _SITE_NAMES and any(os.path.exists(folder / name) for name in _PROJECT_FILES)
+
+
 def _is_package_of_project(path: Path) -> bool:
     """A checkout also holds build folders, data and environments, which nobody imports."""
     if _is_metadata(path) or path.name.endswith(_EXTENSIONS):
@@ -109,9 +115,7 @@ def _is_package_of_project(path: Path) -> bool:
     if not path.name.isidentifier() or path.name in _BUILD_OUTPUT:
         return False
     inside = entries(path)
-    return any(each.name.endswith(_EXTENSIONS) for each in inside) or any(
-        map(_is_regular_package, [path, *inside])
-    )
+    return any(each.name.endswith(_MODULE_FILES) or _is_regular_package(each) for each in inside)
 
 
 def _without(path: Path, hidden: set[Path], holders: set[Path]) -> list[Path]:

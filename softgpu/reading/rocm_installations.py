@@ -18,7 +18,10 @@ def find_rocm(root: Path, variables: Mapping[str, str]) -> RocmInstallation | No
         folder = variables.get(variable, "")
         # Distributions set it to /usr, of which only ROCm's files are to be read.
         if os.path.isdir(folder) and os.path.realpath(folder) not in ("/", "/usr"):
-            return _installation(Path(folder), variable, root)
+            installation = _installation(Path(folder), variable, root)
+            # Old guides set HIP_PATH to /opt/rocm/hip, which now holds nothing.
+            if installation.library_folders or installation.release:
+                return installation
     if os.path.isdir(default := below(root, "/opt/rocm")):
         return _installation(default, "the default place", root)
     if versioned := _newest(below(root, "/opt"), "rocm"):

@@ -40,7 +40,9 @@ def test_a_saving_is_within_a_fifth_of_a_rebuild(rebuild, pack, form, dropped):
 def test_a_compressed_bundle_costs_its_own_size_even_in_a_wheel():
     bundle = fixture("ccob3_zstd.hipfb")
     wheel = build.zip_file({"libx.so": build.host(bundle, more=[build.Section(".data", 1, bytes(100_000))])})
-    assert sum(total.stored_bytes for total in softgpu.ls(wheel).targets) == pytest.approx(len(bundle), rel=0.05)
+    assert sum(total.stored_bytes for total in softgpu.ls(wheel).targets) == pytest.approx(
+        len(bundle), rel=0.05
+    )
 
 
 @pytest.mark.slow

@@ -139,6 +139,13 @@ def test_of_a_checkout_on_the_path_only_the_packages_are_read(tmp_path):
     write(tmp_path / "project", [".venv/lib/other.so", "data/deep/other.so"])
     write(tmp_path, {"env/pyvenv.cfg": "", f"env/{SITE}/e.pth": str(tmp_path / "project")})
     assert files_read(named(tmp_path / "env"), tmp_path) == ["project/ext/lib/k.so", "project/top.so"]
+    write(tmp_path / "project", ["space/core.py", "space/ops/lib/k.so"])
+    assert "project/space/ops/lib/k.so" in files_read(named(tmp_path / "env"), tmp_path)
+
+
+def test_a_stray_setup_script_does_not_make_the_site_a_checkout(tmp_path):
+    write(tmp_path, ["pyvenv.cfg", f"{SITE}/setup.py", f"{SITE}/acme/ops/lib/k.so", f"{SITE}/acme.libs/a.so"])
+    assert len(files_read(named(tmp_path), tmp_path)) == 2
 
 
 @pytest.mark.parametrize("finder", ["MAPPING = {", "\0", "(" * 10_000, "MAPPING = {'ext': '\\0'}"])
@@ -230,6 +237,8 @@ def test_the_order_of_the_rocm_installations(tmp_path):
     assert found() == (["opt/rocm-7.10.0"], "7.10")
     (tmp_path / "opt/rocm").symlink_to("/opt/rocm-6.4.1")
     assert found() == (["opt/rocm-6.4.1"], "6.4")
+    (tmp_path / "hollow").mkdir()
+    assert found(HIP_PATH=str(tmp_path / "hollow")) == found()
     assert found(ROCM_PATH="absent", HIP_PATH=str(tmp_path / "opt/rocm-7.2.0")) == (["opt/rocm-7.2.0"], "7.2")
 
 
