@@ -44,6 +44,7 @@ def in_argument(value):
     return build.with_note(msgpack.packb(build.metadata({".name": "k", ".args": [argument]}))[:-1] + value)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("place", [with_extra, in_kernel, in_argument])
 @pytest.mark.parametrize("fault", BAD_VALUES)
 def test_a_bad_value_costs_only_its_image(examine, place, fault):
@@ -74,6 +75,7 @@ PLACES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("place", PLACES)
 def test_each_wrong_type_in_each_known_key(save, place):
     types, document = PLACES[place]
@@ -92,6 +94,7 @@ def test_a_version_of_the_wrong_type(examine, value):
     assert examine(build.with_note({VERSION: value}))[0] == ["InvalidMetadata"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("number", [0, 2**32, 2**64 - 1])
 def test_extreme_numbers_of_the_right_type_are_read(examine, number):
     def extremes(types):

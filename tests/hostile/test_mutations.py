@@ -34,6 +34,7 @@ def damaged_fixtures(draw):
     return bytes(data[: draw(st.none() | st.integers(0, len(data)))])
 
 
+@pytest.mark.slow
 @settings(seeded, max_examples=60)
 @given(damaged_fixtures(), st.booleans())
 def test_every_command_answers_for_a_damaged_fixture(data, scan):
@@ -72,6 +73,7 @@ WHOLE_FILES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", WHOLE_FILES)
 def test_every_prefix_is_an_error_or_loses_nothing(kind):
     def contents(document):
@@ -105,6 +107,7 @@ kernels = st.builds(
 )
 
 
+@pytest.mark.slow
 @settings(seeded, max_examples=100)
 @given(
     st.lists(kernels, max_size=3, unique_by=lambda kernel: kernel[".name"].replace(".kd", "")),

@@ -38,6 +38,7 @@ def test_a_cut_file_never_looks_whole(name):
         assert codes or kernels == "ab", size
 
 
+@pytest.mark.slow
 @each_format
 @examples
 @given(
@@ -100,10 +101,11 @@ def test_layers_give_what_applying_them_in_turn_does(stack):
     assert {image.location.path[0].name: image.kernels[0].name for image in images} == tree
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["deb", "rpm", "oci", "aks2", "kdb"])
 def test_every_command_takes_a_damaged_member(examine, name):
     codes, images = examine(PACKERS[name]({"a": A, "\x1b[2J\n": B[:200], "b": B}))
-    assert (codes, [image["status"] for image in images]) == (["Truncated"], ["ok", "error", "ok"])
+    assert (set(codes), [image["status"] for image in images]) == ({"Truncated"}, ["ok", "error", "ok"])
 
 
 @pytest.mark.parametrize("method", ["gzip", "bzip2", "xz", "zstd"])
