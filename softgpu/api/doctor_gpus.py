@@ -41,7 +41,7 @@ def asked_gpus(
     root: Path,
     variables: Mapping[str, str],
 ) -> AskedGpus:
-    """Many an error names no GPU. Its log then adds to what this machine shows."""
+    """A log that names no GPU, or only this machine's, adds to what this machine shows."""
     if devices is None and asic_revision is not None:
         raise UsageError("--asic-revision needs --device")
     sources = [] if logs is None else flattened([logs])
@@ -51,13 +51,24 @@ def asked_gpus(
         return AskedGpus(
             each_kind_once(gpus), Evidence("--device", machine=None, log=log, variables=variables)
         )
-    if log and log.gpus:
+    if log and log.gpus and not _is_from_this_machine(log, root, variables):
         gpus = [_asked(gpu, log.hip_indices.get(gpu.target.processor, ()), variables) for gpu in log.gpus]
         return AskedGpus(each_kind_once(gpus), Evidence("--log", machine=None, log=log, variables=variables))
     machine = _machine(root, variables)
     if not (machine.gpus or machine.hidden_gpus):
         raise UsageError(_NO_GPU_IN_LOG if log else f"no AMD GPU was found on this machine; {_HOW_TO_NAME}")
     return AskedGpus(gpus_of_machine(machine), Evidence("this machine", machine, log, variables))
+
+
+def _is_from_this_machine(log: DeviceLog, root: Path, variables: Mapping[str, str]) -> bool:
+    """Whether this machine has all the log's GPUs, as they are or as an override shows them."""
+    try:
+        machine = read_machine(root, variables)
+    except UnsupportedTarget:
+        return False
+    gpus = (*machine.gpus, *machine.hidden_gpus)
+    processors = {target.processor for each in gpus for target in (each.gpu.target, each.seen_as) if target}
+    return all(gpu.target.processor in processors for gpu in log.gpus)
 
 
 def _machine(root: Path, variables: Mapping[str, str]) -> Machine:

@@ -8,11 +8,15 @@ from typing import NamedTuple
 
 from softgpu.analysis.doctor.frameworks import MODULES
 from softgpu.api.session import ReadingOptions, Session
+from softgpu.core.errors import UsageError, quoted
 from softgpu.model.environment import PythonEnvironment, RocmInstallation
 from softgpu.reading.environment import candidate_environments, find_program, named_environment
 from softgpu.reading.inputs import Source
 from softgpu.reading.request import HEADERS_ONLY, Request
 from softgpu.reading.rocm_installations import find_rocm, rocm_at
+from softgpu.reading.rooted import small_text
+
+_LONGEST_SCRIPT = 1 << 20
 
 
 class ChosenInput(NamedTuple):
@@ -67,6 +71,8 @@ def doctor_inputs(
             inputs.named.append(source)
     if not sources and (environment := _likeliest(list(candidate_environments(root, variables)), options)):
         inputs.choose(environment)
+    if not options.get("scan"):
+        _refuse_scripts(inputs.named)
     rocm = inputs.machines_rocm
     if rocm and not inputs.installations and (inputs.environments or not sources):
         # ROCM_PATH may lead into the environment, as it does with conda's and TheRock's packages.
@@ -89,6 +95,14 @@ def _add_path(
         inputs.chosen.append(ChosenInput(program, "on PATH", (program,)))
     else:
         inputs.named.append(source)
+
+
+def _refuse_scripts(sources: Sequence[Source]) -> None:
+    """A script for Python stands for its environment. What any other would start is not known."""
+    if len(sources) == 1 and isinstance(path := sources[0], str | os.PathLike):
+        is_small = os.path.isfile(path) and os.path.getsize(path) <= _LONGEST_SCRIPT
+        if is_small and small_text(Path(path)).startswith("#!"):
+            raise UsageError(f"{quoted(os.fspath(path), 200)} is a script; name the program that it starts")
 
 
 def _likeliest(candidates: Sequence[PythonEnvironment], options: ReadingOptions) -> PythonEnvironment | None:

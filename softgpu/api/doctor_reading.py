@@ -28,8 +28,7 @@ class _SoftwareCollector(InventoryCollector):
     def __init__(self, session: Session, devices: Sequence[Target], inputs: DoctorInputs) -> None:
         super().__init__(session, devices, skips_other_gpus=True)
         named = set(session.paths).difference(inputs.parts)
-        environment = map(display_name, inputs.environment_parts)
-        self.software = FoundSoftware(self.inventory, map(display_name, named), environment)
+        self.software = FoundSoftware(self.inventory, map(display_name, named), inputs.environments)
 
     def widen(self, request: Request) -> Request:
         request = super().widen(request)

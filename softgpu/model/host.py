@@ -65,6 +65,11 @@ class Host(NamedTuple):
         return bool(self.soname and _RUNTIME_NAME.fullmatch(self.soname))
 
     @property
+    def is_damaged(self) -> bool:
+        """Nothing could be read of it."""
+        return self.platform is None
+
+    @property
     def is_windows(self) -> bool:
         return self.platform is not None and self.platform.format == "pe"
 

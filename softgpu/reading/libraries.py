@@ -15,7 +15,7 @@ from softgpu.model.rocm import library_name
 from softgpu.reading.folders import display_name
 from softgpu.reading.rooted import THIS_MACHINE, below, entries, small_text
 
-_MOST_CONFIGURATION_FILES = 1000
+_MOST_CONFIGURATION_FILES, _MOST_FOLDERS = 1000, 10_000
 
 
 class Disk:
@@ -96,11 +96,15 @@ class Disk:
         return self._names_by_lower_case(folder).get(name.lower(), name)
 
     def libraries_in(self, folder: str, with_subfolders: bool) -> list[str]:
-        """The paths of the files that are named as shared libraries are. No link to a folder is followed."""
-        found = []
-        for parent, subfolders, names in os.walk(folder):
-            subfolders[:] = sorted(subfolders) if with_subfolders else []
-            found += [os.path.join(parent, name) for name in sorted(names) if library_name(name)]
+        """The paths of the files that are named as shared libraries are. Links to folders are followed."""
+        found: list[str] = []
+        seen: set[str] = set()
+        for parent, subfolders, names in os.walk(folder, followlinks=True):
+            is_new = os.path.realpath(parent) not in seen and len(seen) < _MOST_FOLDERS
+            seen.add(os.path.realpath(parent))
+            subfolders[:] = sorted(subfolders) if with_subfolders and is_new else []
+            if is_new:
+                found += [os.path.join(parent, name) for name in sorted(names) if library_name(name)]
         return found
 
     def _read_host(self, path: str) -> Host | None:

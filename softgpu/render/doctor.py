@@ -63,7 +63,9 @@ def _headline(diagnosis: Diagnosis) -> str:
     if diagnosis.is_yes:
         return f"{_all_of(diagnosis)} code for {gpu}.{conditions}"
     if result.is_yes:
-        return f"Apart from that, there is code for {gpu}.{conditions}"
+        is_override = all(each.code == "override" for each in diagnosis.problems if each.fails)
+        start = "Without that variable" if is_override else "Apart from that"
+        return f"{start}, there is code for {gpu}.{conditions}"
     if result.verdict == "unknown":
         return f"Something could not be read or found, so it is not known whether there is code for {gpu}."
     if result.verdict == "no_device_code":
@@ -101,13 +103,14 @@ def _culprit_lines(culprit: Culprit, lists_told: dict[tuple[str, ...], str]) -> 
         yield f"{_files_of(gaps)}: {reason}."
 
 
-def _checked_lines(diagnosis: Diagnosis) -> Iterator[str]:
+def _checked_lines(diagnosis: Diagnosis, knows_release: bool) -> Iterator[str]:
     yield f"Checked, without running anything: {listed(_served(diagnosis), _NAMES_SHOWN)}"
     if names := list(dict.fromkeys(map(file_name, diagnosis.libraries))):
         yield f"ROCm's libraries that it loads: {listed(names, _NAMES_SHOWN)}"
     if need := diagnosis.need:
         doubt = "" if need.is_established else f" That {need.release} is enough is not established."
-        yield f"It needs ROCm {need.release} or later.{doubt}"
+        unchecked = "" if knows_release else " Your version could not be checked."
+        yield f"It needs ROCm {need.release} or later.{doubt}{unchecked}"
 
 
 def _feature_lines(features: Sequence[Feature]) -> Iterator[str]:
@@ -126,25 +129,29 @@ def _colour(diagnosis: Diagnosis) -> str:
     return "red" if is_no else "yellow"
 
 
-def _detail_lines(diagnosis: Diagnosis, lists_told: dict[tuple[str, ...], str]) -> Iterator[str]:
+def _detail_lines(
+    diagnosis: Diagnosis, knows_release: bool, lists_told: dict[tuple[str, ...], str]
+) -> Iterator[str]:
     for culprit in diagnosis.culprits[:_CULPRITS_SHOWN]:
         yield from _culprit_lines(culprit, lists_told)
     if len(diagnosis.culprits) > _CULPRITS_SHOWN:
         yield f"--format json has the other {len(diagnosis.culprits) - _CULPRITS_SHOWN:,}."
     if diagnosis.is_yes:
-        yield from _checked_lines(diagnosis)
+        yield from _checked_lines(diagnosis, knows_release)
     elif not diagnosis.result.is_yes and (served := _served(diagnosis)):
         yield f"With code for it: {listed(served, _NAMES_SHOWN)}"
     yield from _feature_lines(diagnosis.unavailable)
 
 
-def _print_diagnosis(diagnosis: Diagnosis, lists_told: dict[tuple[str, ...], str]) -> None:
+def _print_diagnosis(
+    diagnosis: Diagnosis, knows_release: bool, lists_told: dict[tuple[str, ...], str]
+) -> None:
     """Nothing is left to say where a problem, such as a CUDA build, explains all the lack of code."""
     if diagnosis.has_failing_problem and not diagnosis.result.is_yes and not diagnosis.culprits:
         return
     say()
     _say(_headline(diagnosis), style=f"bold {_colour(diagnosis)}")
-    for line in _detail_lines(diagnosis, lists_told):
+    for line in _detail_lines(diagnosis, knows_release, lists_told):
         _say(line, 2)
 
 
@@ -155,6 +162,11 @@ def _print_advice(advice: Advice, indent: int) -> None:
         say(" " * (indent + 2) + advice.command, "bold")
 
 
+def _is_news(file: Location, problem: DoctorProblem) -> bool:
+    """The message has named the package that a folder of metadata stands for."""
+    return str(file) not in problem.message and not str(file).endswith(".dist-info")
+
+
 def _print_problems(problems: Sequence[DoctorProblem]) -> None:
     """The advice of those that fail is among the steps."""
     for problem in problems[:_PROBLEMS_SHOWN]:
@@ -163,7 +175,7 @@ def _print_problems(problems: Sequence[DoctorProblem]) -> None:
             _say(problem.message, style="bold red")
         else:
             _say(f"Note: {problem.message}")
-        if files := [_short(file) for file in problem.files if str(file) not in problem.message]:
+        if files := [_short(file) for file in problem.files if _is_news(file, problem)]:
             _say(f"This is about {listed(files, 2)}.", 2)
         if not problem.fails:
             for advice in problem.advice:
@@ -177,7 +189,11 @@ def _print_heading(result: DoctorResult) -> None:
     for place in result.places:
         say(f"Read  {place.path} ({place.origin})")
     runtime = result.runtime
-    say(f"ROCm  {runtime.release} {runtime.origin}" if runtime else "ROCm  version unknown; --rocm gives it")
+    say(
+        f"ROCm  {runtime.release} {runtime.origin}"
+        if runtime
+        else "ROCm  version not found (optional: --rocm 6.4)"
+    )
     say(f"GPU   {', '.join(each.gpu.target.id for each in result.diagnoses)} (from {result.gpu_origin})")
 
 
@@ -186,7 +202,7 @@ def print_result(result: DoctorResult) -> None:
     _print_problems([problem for problem in result.problems if problem.fails])
     lists_told: dict[tuple[str, ...], str] = {}
     for diagnosis in result.diagnoses:
-        _print_diagnosis(diagnosis, lists_told)
+        _print_diagnosis(diagnosis, result.runtime is not None, lists_told)
     _print_problems([problem for problem in result.problems if not problem.fails])
     if not result.complete:
         say()

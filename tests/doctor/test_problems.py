@@ -249,3 +249,66 @@ def test_a_yes_says_what_was_checked_and_what_to_try_next(pc):
     text = pc.run("--device", "RX 7900 XTX").out
     assert "Both packages have code for your Radeon RX 7900 XTX (gfx1100)." in text
     assert "Checked, without running anything: a 1, b 2" in text and "AMD_LOG_LEVEL=1" in text
+
+
+def test_an_extension_for_rocm_fails_beside_the_wrong_or_a_broken_pytorch(pc):
+    pc.install("vllm", "1", {"_C.so": binary("libtorch_hip.so", gpu="gfx1100")})
+    assert pc.problems(*RX_7900) == (0, {})
+    pc.install("torch", "2.9", {"lib/libtorch_cuda.so": binary(is_cuda=True)})
+    assert pc.problems(*RX_7900) == (1, {"wrong-build": True})
+    pc.install("torch", "2.9", {"lib/libtorch_cuda.so": b"", "lib/libc10_hip.so": GOOD})
+    assert pc.problems(*RX_7900) == (1, {"library-missing": True})
+
+
+def test_a_library_that_only_another_package_has_is_a_remark(pc):
+    pc.install("torch", "2.9", {f"lib/{ROCRAND}": GOOD})
+    pc.install("cupy", "14", {"k.so": binary(ROCRAND, gpu="gfx1100")})
+    assert pc.problems(*RX_7900) == (0, {"library-off-path": False})
+
+
+def test_a_library_beside_a_program_without_a_run_path(pc):
+    pc.write({"app/run": binary(ROCRAND, gpu="gfx1100", is_program=True), f"app/{ROCRAND}": GOOD})
+    pc.plug_in(110000)
+    assert pc.problems(pc.root / "app/run") == (1, {"library-off-path": True})
+    assert pc.problems(pc.root / "app") == (0, {"library-off-path": False})
+
+
+def test_an_empty_file_stops_the_loader_before_a_sound_copy(pc):
+    pc.install_rocm("7.0", {f"lib/{ROCRAND}": GOOD})
+    pc.write(
+        {"app/run": binary(ROCRAND, gpu="gfx1100", runpath="$ORIGIN", is_program=True), f"app/{ROCRAND}": ""}
+    )
+    result = pc.run(pc.root / "app/run", *RX_7900)
+    assert (result.status, f"Reinstall rocRAND: {ROCRAND} is damaged" in result.out) == (3, True)
+
+
+def test_a_wrapper_script_is_explained(pc):
+    pc.write({"ollama": "#!/bin/sh\nexec /opt/ollama\n"})
+    result = pc.run(pc.root / "ollama", *RX_7900)
+    assert (result.status, "is a script; name the program" in result.err) == (2, True)
+
+
+def test_a_log_from_this_machine_switches_none_of_its_checks_off(pc):
+    pc.install("app", "1", {"k.so": STALE})
+    pc.plug_in(120001)
+    pc.write({"own": "gcnArchName: gfx1030\n"})
+    assert pc.problems("--log", pc.root / "own") == (0, {})
+    os.environ[OVERRIDE] = "10.3.0"
+    assert pc.problems("--log", pc.root / "own") == (1, {"override": True})
+
+
+def test_a_card_that_is_hidden_is_advised_before_a_build_for_the_integrated_gpu(pc):
+    pc.install("torch", "2.9", {"k.so": GOOD})
+    pc.plug_in(110000, 100306)
+    os.environ["HIP_VISIBLE_DEVICES"] = "1"
+    assert pc.last_line() == "export HIP_VISIBLE_DEVICES=0"
+
+
+def test_the_right_build_is_installed_once_for_a_card_beside_an_integrated_gpu(pc):
+    pc.install("torch", "2.9+cu128", {})
+    pc.plug_in(110000, 100306)
+    assert pc.run().out.count("pip install --") == 1
+
+
+def test_a_program_that_does_not_exist(pc):
+    assert pc.last_line("./llama-cli", *RX_7900) == "There is no ./llama-cli, here or on PATH. Give its path."

@@ -8,7 +8,7 @@ import pytest
 import softgpu
 from softgpu.analysis.doctor import loader
 from tests import build
-from tests.doctor.binaries import binary
+from tests.doctor.binaries import CASES, binary
 
 RX_7900 = ("--device", "gfx1100")
 HIP, ROCRAND = "libamdhip64.so.7", "librocrand.so.1"
@@ -162,8 +162,20 @@ WHEEL = build.zip_file({"old/k.so": STALE, "old-1.dist-info/METADATA": b"Name: o
         ("libk.so.part", STALE[:2000]),
         ("models.7z", b"7z\xbc\xaf\x27\x1c" + bytes(100)),
         ("core.1234", CORE_DUMP),
+        ("~orch/lib/libtorch_hip.so", STALE),
+        ("app/k.so.bak", STALE),
+        ("app/k.cpython-310-x86_64-linux-gnu.so", STALE),
     ],
-    ids=["half a wheel", "a wheel", "half a library", "7z", "core dump"],
+    ids=[
+        "half a wheel",
+        "a wheel",
+        "half a library",
+        "7z",
+        "core dump",
+        "pip's",
+        "backup",
+        "another Python's",
+    ],
 )
 def test_what_no_process_loads_has_no_say(pc, name, data):
     pc.install("app", "1", {"k.so": GOOD})
@@ -223,3 +235,25 @@ def test_a_search_past_the_limit_is_refused(pc, monkeypatch):
     pc.install("app", "1", {"k.so": binary(*(f"lib{n}.so" for n in range(20)), rpath=":".join("/abcdefgh"))})
     result = pc.run(*RX_7900)
     assert (result.status, "more than 100 looks" in result.err) == (3, True)
+
+
+@pytest.mark.parametrize("stale", ["6.3.0", "6.4.1"])
+def test_installations_that_could_each_stand_in_all_count(pc, stale):
+    files = {"usr/bin/app": binary(ROCRAND, runpath="/opt/rocm/lib", is_program=True)}
+    for version in ("6.3.0", "6.4.1"):
+        files[f"opt/rocm-{version}/.info/version"] = version.encode()
+        files[f"opt/rocm-{version}/lib/{ROCRAND}"] = STALE if version == stale else GOOD
+    assert not softgpu.doctor(build.zip_file(files), devices="gfx1100").ok
+
+
+def test_plug_ins_are_found_through_links(pc, ollama):
+    pc.write({"disk/libggml-hip.so": GOOD})
+    (ollama / "rocm").symlink_to("../../../../disk")
+    (ollama / "loop").symlink_to(".")
+    (pc.root / "other-name").symlink_to("usr/local/bin/ollama")
+    assert pc.problems(pc.root / "other-name", *RX_7900) == (0, {})
+
+
+def test_an_unavailable_feature_names_its_package(pc):
+    (feature,) = pc.diagnose(CASES / "lt/lacking", "--device", "gfx1030")[1]["unavailable"]
+    assert (feature["library"], feature["package"]) == ("hipBLASLt", "torch 2.8.0")

@@ -14,6 +14,7 @@ from softgpu.analysis.doctor.unloaded import NOT_LINKED
 from softgpu.analysis.doctor.verdicts import Feature
 from softgpu.core.words import listed
 from softgpu.model.rocm import library_name
+from softgpu.model.tree_path import file_name
 from softgpu.target.identity import Feature as FeatureState
 from softgpu.target.identity import Target
 
@@ -30,20 +31,40 @@ class Culprit(NamedTuple):
         return any(gap.cause == cause for gap in self.gaps)
 
 
-def after_a_yes(shell: Shell) -> Advice:
+def after_a_yes(has_log: bool, shell: Shell) -> Advice:
+    if has_log:
+        return Advice(
+            "No problem was found. If a script or service starts your program, it may set variables such as "
+            "HSA_OVERRIDE_GFX_VERSION: set the same here, and run doctor again"
+        )
     setting = "set AMD_LOG_LEVEL=1 &&" if shell.is_windows else "AMD_LOG_LEVEL=1"
     return Advice(
-        "If your program still fails, let ROCm say why, and run doctor again with --log error.txt",
-        f"{setting} YOUR_PROGRAM > error.txt 2>&1",
+        "No problem was found. If your program still fails, save ROCm's log and add --log rocm.log",
+        f"{setting} YOUR_PROGRAM > rocm.log 2>&1",
     )
 
 
+def _showing_only(text: str, indices: Sequence[int], shell: Shell) -> Advice:
+    """`indices` are HIP's numbers for the GPUs that stay, or none if those are not known."""
+    if not indices:
+        return Advice(f"{text}. Set HIP_VISIBLE_DEVICES to the other GPU's number, which counts from 0")
+    return Advice(text, shell.setting("HIP_VISIBLE_DEVICES", ",".join(map(str, indices))))
+
+
+def hiding_integrated(processor: str, cards: Sequence[int], shell: Shell) -> Advice:
+    text = f"Hide your processor's built-in graphics ({processor}), which can crash programs"
+    return _showing_only(f"{text}. Your card stays in use", cards, shell)
+
+
 def hiding(processor: str, others: Sequence[int], shell: Shell) -> Advice:
-    """`others` are HIP's numbers for the GPUs that stay, or none if those are not known."""
-    text = f"hide the {processor}, which can crash a program even when it computes on another GPU"
-    if not others:
-        return Advice(f"{text}: set HIP_VISIBLE_DEVICES to the other GPU's number, which counts from 0")
-    return Advice(text, shell.setting("HIP_VISIBLE_DEVICES", ",".join(map(str, others))))
+    text = f"Or hide the {processor}, which can crash a program even when it computes on another GPU"
+    return _showing_only(text, others, shell)
+
+
+def showing_cards(cards: Sequence[int], shell: Shell) -> Advice:
+    return _showing_only(
+        "A variable hides your card and leaves the built-in graphics. Use the card", cards, shell
+    )
 
 
 def _known_cure(owner: Owner, processor: str, process: Process, shell: Shell) -> Advice | None:
@@ -80,6 +101,14 @@ def for_code(
     unusable = [culprit.owner for culprit in culprits if culprit.has_cause("unusable")]
     if broken := [owner.title for owner in unusable if owner not in lacking]:
         yield Advice(f"Reinstall {listed(broken)}. If that changes nothing, send this report to its makers")
+    unreadable = process.software.inventory.unreadable
+    for culprit in culprits:
+        damaged = [file_name(gap.location) for gap in culprit.gaps if gap.location.whole_file in unreadable]
+        if libraries := list(filter(library_name, damaged)):
+            yield Advice(f"Reinstall {culprit.owner.title}: {listed(libraries)} is damaged or cannot be read")
+    named = (file for file in unreadable if process.software.is_named(file))
+    if absent := [file.file for file in named if not process.software.exists(file)]:
+        yield Advice(f"There is no {listed(absent)}, here or on PATH. Give its path")
     if patterns := [f"--exclude {shell.quoted(file.exclude)}" for file in result.unreadable]:
         yield Advice(
             "For an answer without what could not be read, add", " ".join(patterns[:_PATTERNS_SHOWN])
@@ -133,8 +162,9 @@ def for_no_code(process: Process) -> Advice:
         return Advice(
             "The kernels here are compiled at run time, so the files cannot tell whether they will run"
         )
+    if software.named:
+        return Advice("This may be a build for the CPU or for CUDA: install the ROCm build")
     return Advice(
-        "This may be a build for the CPU or for CUDA: install the ROCm build. "
-        "If it is the wrong environment, name the right one, or your program",
-        "softgpu-ksy doctor VENV_OR_PROGRAM",
+        "No GPU software was found here. Name your program, or its Python environment, as in",
+        "softgpu-ksy doctor build/bin/llama-cli",
     )

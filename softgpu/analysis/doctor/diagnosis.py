@@ -16,9 +16,9 @@ from softgpu.analysis.doctor.override import SetOverride, effect_of, override_in
 from softgpu.analysis.doctor.owners import Owner, owner_of
 from softgpu.analysis.doctor.package_problems import (
     device_wheel_problems,
+    framework_problems,
     hidden_frameworks,
     is_for_device_wheel,
-    wrong_builds,
 )
 from softgpu.analysis.doctor.problems import Advice, DoctorProblem, ProblemCode, Shell
 from softgpu.analysis.doctor.process import Process
@@ -94,7 +94,7 @@ def diagnose(asked: AskedGpu, verdicts: ProcessVerdicts, evidence: Evidence, she
         *machine_problems(evidence, process, shell),
         *(override_problem(override, real, evidence.is_this_machine, shell) if override else ()),
         *(override_in_log(asked.gpu, override) if evidence.origin == "--log" else ()),
-        *wrong_builds(process, processor, shell),
+        *framework_problems(process, processor, shell),
         *(hidden_frameworks(shell.environment, shell) if shell.environment else ()),
         *absent_wheels,
         *LibraryProblems(process, evidence.is_this_machine, shell).all(processor),

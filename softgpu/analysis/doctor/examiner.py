@@ -33,7 +33,9 @@ class Examiner:
         self._verdicts_assuming = cache(lambda release: ProcessVerdicts(Process(software, context, release)))
         self._verdicts = self._verdicts_assuming(None)
         patients = [self._examine(gpu) for gpu in gpus]
-        self._patients = [with_steps(each, self._machine_of(each, patients), shell) for each in patients]
+        self._patients = [
+            with_steps(each, self._machine_of(each, patients), evidence, shell) for each in patients
+        ]
         self.diagnoses = tuple(patient.diagnosis for patient in self._patients)
         self.runtime = self._verdicts.process.runtime
 
@@ -65,12 +67,18 @@ class Examiner:
     def steps(self) -> tuple[Advice, ...]:
         """What to do for all the GPUs. Hiding an integrated one comes first."""
         if all(diagnosis.is_yes for diagnosis in self.diagnoses):
-            return () if self._evidence.log else (after_a_yes(self._shell),)
+            log = self._evidence.log
+            return () if log and log.has_memory_fault else (after_a_yes(log is not None, self._shell),)
         patients = self._patients
         in_order = sorted(
             patients, key=lambda each: not is_better_hidden(each, self._machine_of(each, patients))
         )
-        return tuple(dict.fromkeys(step for patient in in_order for step in patient.diagnosis.steps))
+        steps = tuple(dict.fromkeys(step for patient in in_order for step in patient.diagnosis.steps))
+        environment = self._shell.environment
+        uses_pip = any("pip install" in (step.command or "") for step in steps)
+        if uses_pip and environment and environment.python is None:
+            return Advice(f"Activate the environment {environment.path}, so that pip installs there"), *steps
+        return steps
 
     def why_without_say(self, error: Error) -> str | None:
         """Why something that could not be read leaves the answer complete. None if it does not."""

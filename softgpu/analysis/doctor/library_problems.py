@@ -1,6 +1,7 @@
 """The ROCm libraries that a process cannot find: absent, of another version, or off the loader's path."""
 
 import os
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
@@ -47,7 +48,7 @@ class LibraryProblems:
 
     def all(self, processor: str) -> list[DoctorProblem]:
         """`processor` is the one that a rebuild would be for."""
-        return [*self._absent(processor), *self._off_path()]
+        return [*self._absent(processor), *self._off_path(), *self._borrowed()]
 
     def _has_read_installation(self) -> bool:
         """A whole one, which has a version or HIP. A few of ROCm's packages, named as files, are none."""
@@ -169,16 +170,36 @@ class LibraryProblems:
             "sudo apt install rocm",
         )
 
-    def _is_off_path(self, link: Link) -> bool:
-        """Whether it is an installed ROCm's library that the loader's own search would not find."""
-        if not (link.found and link.is_stand_in and self._is_this_machine):
+    def _is_off_path(self, link: Link, is_at_start: bool) -> bool:
+        """Whether it only stands in, and the user should know: it is an installed ROCm's, or a program's."""
+        if not (link.found and link.is_stand_in):
             return False
         if link.found.path or link.needer.path or self._process.hosts[link.found].is_windows:
             return False
         disk, rocm = self._process.context.disk, self._process.context.rocm
         folders = rocm.library_folders if rocm else ()
         in_machines_rocm = [disk.real_path(os.path.join(folder, link.name)) for folder in folders]
-        return link.found.file in in_machines_rocm or self._software.installation_of(link.found) is not None
+        is_installed = link.found.file in in_machines_rocm or self._software.installation_of(link.found)
+        is_in_package = self._software.package_of(link.needer) is not None
+        return self._is_this_machine and bool(is_installed or (is_at_start and not is_in_package))
+
+    def _borrowed(self) -> Iterator[DoctorProblem]:
+        """A library that a package finds only in another package, which it does not link."""
+        software, borrowed = self._software, defaultdict(list)
+        for link in self._process.rocm_links:
+            if link.found and link.is_stand_in and not software.is_in_rocm_wheel(link.found):
+                borrower, lender = software.package_of(link.needer), software.package_of(link.found)
+                if borrower and lender and borrower != lender and lender.kind == "wheel":
+                    borrowed[borrower, lender].append(link)
+        for (borrower, lender), links in borrowed.items():
+            names = _each_once(link.name for link in links)
+            yield DoctorProblem(
+                code="library-off-path",
+                message=f"{borrower} finds {names} only in {lender}, so it loads only after that package.",
+                fails=False,
+                files=tuple(dict.fromkeys(link.needer for link in links)),
+                advice=(Advice(f"Import {lender.name} first, or install ROCm"),),
+            )
 
     def _off_path(self) -> Iterator[DoctorProblem]:
         """A program can preload libraries, but not those that it needs to start."""
@@ -186,7 +207,7 @@ class LibraryProblems:
         at_start = {link for root, load in loads.items() if hosts[root].is_program for link in load.links}
         by_folder: dict[str, list[Link]] = {}
         for link in self._process.rocm_links:
-            if link.found and self._is_off_path(link):
+            if link.found and self._is_off_path(link, link in at_start):
                 by_folder.setdefault(os.path.dirname(os.path.abspath(link.found.file)), []).append(link)
         for folder, links in by_folder.items():
             names = _each_once(link.name for link in links)

@@ -112,14 +112,19 @@ class Loader:
             elif real_path := disk.real_path(location.file):
                 self._by_real_path.setdefault(real_path, location)
 
-    def at_path(self, path: str) -> Location | None:
-        """The program or library at a path on the disk, under the location that it was read by, if it was."""
+    def at_path(self, path: str, is_opened: bool = False) -> Location | None:
+        """The program or library at a path on the disk, under the location that it was read by, if it was.
+
+        With `is_opened`, any other file is a damaged library: a loader fails there, and looks no further.
+        """
         real_path = self._disk.real_path(path)
         if real_path is None:
             return None
-        if real_path not in self._by_real_path and (host := self._disk.host_at(real_path)) is not None:
-            self._by_real_path[real_path] = Location(real_path)
-            self.hosts[Location(real_path)] = host
+        if real_path not in self._by_real_path:
+            host = self._disk.host_at(real_path)
+            if host is not None or is_opened:
+                self._by_real_path[real_path] = Location(real_path)
+                self.hosts[Location(real_path)] = host or Host()
         return self._by_real_path.get(real_path)
 
     def folder_of(self, location: Location) -> str | None:
@@ -230,7 +235,7 @@ class Loader:
             return sorted(found, key=lambda location: location.file != needer.file)
         if self.hosts[needer].is_windows:
             name = self._disk.spelling(folder, name)
-        library = self.at_path(self._counted(os.path.join(folder, name)))
+        library = self.at_path(self._counted(os.path.join(folder, name)), is_opened=True)
         return [library] if library else []
 
     def _packed_folder(self, location: Location) -> str:

@@ -10,6 +10,7 @@ from softgpu.analysis.check.demands import Gap
 from softgpu.analysis.check.result import DeviceResult
 from softgpu.analysis.doctor.device_wheels import normal_name
 from softgpu.analysis.doctor.frameworks import AMD_INDEX, MODULES, Framework, framework_of, install_command
+from softgpu.analysis.doctor.loader import Link
 from softgpu.analysis.doctor.owners import Owner, rebuilding
 from softgpu.analysis.doctor.problems import Advice, DoctorProblem, Shell, is_plain_word
 from softgpu.analysis.doctor.process import Process
@@ -17,6 +18,7 @@ from softgpu.core.errors import Location
 from softgpu.core.words import listed
 from softgpu.model.environment import PythonEnvironment
 from softgpu.model.package import Package
+from softgpu.model.rocm import library_name
 
 _CUDA_LIBRARY = re.compile(r"(?i)(lib)?(cuda|cudart|cublas|nvcuda|torch_cuda)([-.0-9_].*)?\.(so[.0-9]*|dll)")
 # What a package's name or version says of its build, as in torch 2.8.0+cu128 and cupy-cuda12x.
@@ -26,6 +28,7 @@ _CPU_LABEL = re.compile(r"[+-]cpu")
 # The stable releases on AMD's index, which starts with ROCm 10.0 (TheRock's RELEASES.md).
 _AMD_RELEASE = re.compile(r"(torch(vision)? [0-9.]+\+rocm|rocm )1[0-9]\.[0-9]+\.[0-9]+")
 _USER_SITE = re.compile(r"[/\\](\.local|Roaming)[/\\]")
+_ROCM_BACK_END = re.compile(r"[-_]hip\.")
 # They must be of the same build as torch.
 _PYTORCH_COMPANIONS = {"torchvision": '"torchvision[device-{gpu}]"', "torchaudio": "torchaudio"}
 
@@ -61,7 +64,11 @@ def _builds(process: Process) -> dict[Framework, _Build]:
     builds: dict[Framework, _Build] = {}
     for package in software.inventory.packages:
         is_in_use = package.is_installed or not software.is_in_environment(package.location)
-        if is_in_use and (framework := framework_of(package, ())):
+        if (
+            is_in_use
+            and not software.is_out_of_reach(package.location)
+            and (framework := framework_of(package, ()))
+        ):
             builds.setdefault(framework, _Build()).packages.append(package)
     with_code = (file for file in software.inventory.files if not software.is_leftover(file))
     for file in dict.fromkeys([*process.loaded, *with_code]):
@@ -87,24 +94,64 @@ def installing(framework: Framework, processor: str, process: Process, shell: Sh
     return Advice(f"install the ROCm build of {framework.title}", shell.filled(command, processor))
 
 
-def wrong_builds(process: Process, processor: str, shell: Shell) -> Iterator[DoctorProblem]:
-    """Beside a framework that is built for ROCm, one that is not is common, and only a remark."""
-    builds = _builds(process)
-    fails = not any(build.is_rocm for build in builds.values())
+def _lacking_gpu_libraries(process: Process) -> dict[Framework, list[Link]]:
+    """The links to a framework's own library for ROCm, such as libtorch_hip.so, that lead nowhere."""
+    lacking: dict[Framework, list[Link]] = {}
+    for link in process.links:
+        is_absent = link.found is None and library_name(link.name) not in process.software.excluded_libraries
+        if is_absent and _ROCM_BACK_END.search(link.name) and (framework := framework_of(None, (link.name,))):
+            lacking.setdefault(framework, []).append(link)
+    return lacking
+
+
+def framework_problems(process: Process, processor: str, shell: Shell) -> Iterator[DoctorProblem]:
+    builds, lacking = _builds(process), _lacking_gpu_libraries(process)
+    yield from _wrong_builds(builds, lacking.keys(), process, processor, shell)
+    for framework, links in lacking.items():
+        # An extension that is asked about without its framework is not at fault.
+        is_there = framework in builds and builds[framework].is_rocm
+        is_for_program = any(process.hosts[link.needer].is_program and not link.needer.path for link in links)
+        if is_there or (is_for_program and framework not in builds):
+            yield DoctorProblem(
+                code="library-missing",
+                message=f"{links[0].name} is missing, which is the part of {framework.title} for AMD GPUs.",
+                fails=True,
+                files=tuple(dict.fromkeys(link.needer for link in links)),
+                advice=(_getting(framework, processor, process, shell),),
+            )
+
+
+def _getting(framework: Framework, processor: str, process: Process, shell: Shell) -> Advice:
+    owner = Owner(framework.title, framework=framework)
+    cure = installing(framework, processor, process, shell) or rebuilding(owner, processor, shell)
+    return (cure or Advice(f"install the ROCm build of {framework.title} in its place")).capitalized()
+
+
+def _wrong_builds(
+    builds: dict[Framework, _Build],
+    needed: Collection[Framework],
+    process: Process,
+    processor: str,
+    shell: Shell,
+) -> Iterator[DoctorProblem]:
+    """Beside a framework for ROCm, one that is not is only a remark, unless its ROCm build is `needed`."""
+    has_rocm_build = any(build.is_rocm for build in builds.values())
     wrong = {framework: build for framework, build in builds.items() if build.is_known and not build.is_rocm}
+    if any(build.is_rocm and not framework.packages for framework, build in builds.items()):
+        # Ollama and llama.cpp are told apart only by a path, which a link to one back end may not have.
+        wrong = {framework: build for framework, build in wrong.items() if framework.packages}
     brought = {framework.brings for framework in wrong if installing(framework, processor, process, shell)}
     for framework, build in wrong.items():
         title = listed(list(map(str, build.packages))) or framework.title
         kind = "for NVIDIA's GPUs (CUDA)" if build.is_cuda else "without ROCm, probably for the CPU"
-        owner = Owner(framework.title, framework=framework)
-        cure = installing(framework, processor, process, shell) or rebuilding(owner, processor, shell)
-        cure = cure or Advice(f"install the ROCm build of {framework.title} in its place")
+        fails = framework in needed or not has_rocm_build
+        needs_cure = fails and framework.title not in brought
         yield DoctorProblem(
             code="wrong-build",
             message=f"{title} is built {kind}, so it cannot use an AMD GPU through ROCm.",
             fails=fails,
             files=tuple(build.cuda_files or build.files),
-            advice=(cure.capitalized(),) if fails and framework.title not in brought else (),
+            advice=(_getting(framework, processor, process, shell),) if needs_cure else (),
         )
 
 

@@ -68,6 +68,7 @@ class Process:
         self._load_all([root for root in roots if root not in self.release_builds])
         for root in filter(software.is_named, roots):
             self._load_plug_ins(root)
+        self._load_all(list(self._stand_ins.rivals))
         for library in sorted(context.blamed_libraries):
             self._load_by_name(library)
         runtime = self._main_runtime()
@@ -156,7 +157,8 @@ class Process:
             return
         if any(map(self._has_device_code, self.loads.get(program, Load()).files)):
             return
-        name, disk = file_name(program).removesuffix(".exe"), self.context.disk
+        disk = self.context.disk
+        name = os.path.basename(disk.real_path(program.file) or program.file).removesuffix(".exe")
         paths = disk.libraries_in(folder, with_subfolders=False)
         # On Windows, lib lies beside the program.
         for prefix in (os.path.dirname(folder), folder):
@@ -202,8 +204,9 @@ class Process:
         for location in self.loaded:
             if location in self.software.hosts:
                 continue
+            host = self.hosts[location]
             if library := self.library_name(location):
-                if library in LIBRARIES:
+                if library in LIBRARIES or host.is_damaged:
                     yield location
-            elif self.hosts[location].has_offload_sections or self.links_rocm(location):
+            elif host.has_offload_sections or host.is_damaged or self.links_rocm(location):
                 yield location

@@ -1,7 +1,7 @@
 """What `doctor` has read: the binaries, the ROCm installations and what the packages' metadata offers."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from softgpu.analysis.check.tensile.libraries import library_of_folder
 from softgpu.analysis.doctor.device_wheels import DeviceExtra, device_extras
 from softgpu.analysis.lint.findings import Finding
 from softgpu.core.errors import Io, LimitExceeded, Location
-from softgpu.model.environment import RocmInstallation
+from softgpu.model.environment import PythonEnvironment, RocmInstallation
 from softgpu.model.found import Fact, PlainFile, Problem
 from softgpu.model.host import Host, RocmFunctions
 from softgpu.model.package import Package
@@ -34,6 +34,13 @@ _MIOPEN_DATABASES = re.compile(r"(^|/)miopen/db(/|$)")
 _LOADABLE_NAME = re.compile(r"(?i).*\.(so(\.[0-9]+)*|dll|pyd|exe|co|hsaco|hipfb|kpack|aks2|kdb|dat|zlib)")
 # What browsers, aria2, wget and Hugging Face's client call a file that is still arriving.
 _DOWNLOAD_ENDINGS = (".part", ".partial", ".crdownload", ".download", ".incomplete", ".tmp")
+_BACKUP_ENDINGS = (".bak", ".old", ".orig", ".unused", "~")
+# The minor version of the Python that a site folder or an extension module is for.
+_PYTHON_MINOR = re.compile(r"/python3\.([0-9]+)t?/site-packages(?:/|$)|\.cpython-3([0-9]+)t?-[^/]*$")
+
+
+def _python_minors(path: str) -> set[str]:
+    return {found[1] or found[2] for found in _PYTHON_MINOR.finditer(path)}
 
 
 class Installation(NamedTuple):
@@ -46,13 +53,17 @@ class Installation(NamedTuple):
 class FoundSoftware:
     """Takes the items of `doctor`'s readings, beside the inventory that takes them too.
 
-    `named` are the paths that the user gave, and `environment` the parts of the Python environment.
+    `named` are the paths that the user gave, beside the `environments`.
     """
 
-    def __init__(self, inventory: Inventory, named: Iterable[str], environment: Iterable[str]) -> None:
+    def __init__(
+        self, inventory: Inventory, named: Iterable[str], environments: Sequence[PythonEnvironment]
+    ) -> None:
         self.inventory = inventory
         self.named = frozenset(named)
-        self._environment = {self.parts_of(Location(path)) for path in environment}
+        self._environment = {self.parts_of(Location(part)) for each in environments for part in each.parts}
+        import_path = (folder for each in environments for folder in each.import_path)
+        self._python_minors = {minor for folder in import_path for minor in _python_minors(folder)}
         self.hosts: dict[Location, Host] = {}
         self.functions: dict[Location, RocmFunctions] = {}
         self.findings: dict[Location, list[Finding]] = {}
@@ -185,14 +196,29 @@ class FoundSoftware:
     def is_leftover(self, location: Location) -> bool:
         """Whether its file was found in a folder, and no process could load it, such as half a download."""
         file = Location(location.file)
-        if file.file in self._damaged_without_use or file.file.lower().endswith(_DOWNLOAD_ENDINGS):
+        if file.file in self._damaged_without_use or file.file.lower().endswith(
+            _DOWNLOAD_ENDINGS + _BACKUP_ENDINGS
+        ):
             return self._was_found_in_folder(file) and self._has_unpacked_code
+        if self.is_out_of_reach(file):
+            return True
         package = self.package_of(location) if location.path else None
         return bool(package and not package.is_installed and self.is_in_environment(file))
 
+    def is_out_of_reach(self, location: Location) -> bool:
+        """Whether it is in the environment, but for another Python or left by an interrupted pip."""
+        if not self.is_in_environment(location):
+            return False
+        path = "/" + "/".join(self.parts_of(location))
+        is_for_other_python = bool(self._python_minors) and not _python_minors(path) <= self._python_minors
+        return is_for_other_python or "/site-packages/~" in path
+
     def _was_found_in_folder(self, file: Location) -> bool:
         """Standard input and bytes are no files at all."""
-        return not self.is_named(file) and self.inventory.file_system.size_of(file.file) is not None
+        return not self.is_named(file) and self.exists(file)
+
+    def exists(self, file: Location) -> bool:
+        return self.inventory.file_system.size_of(file.file) is not None
 
     @cached_property
     def _has_unpacked_code(self) -> bool:

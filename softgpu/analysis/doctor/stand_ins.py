@@ -11,12 +11,12 @@ from softgpu.analysis.doctor.frameworks import framework_of
 from softgpu.analysis.doctor.loader import Loader, names_of
 from softgpu.analysis.doctor.software import FoundSoftware
 from softgpu.core.errors import Location
-from softgpu.model.rocm import library_name, rocm_library
+from softgpu.model.rocm import Release, library_name, rocm_library
 from softgpu.model.tree_path import Parts, file_name
 
 _MOST_CANDIDATES = 64
 # Whose copy is taken, the likeliest first. Another package's comes last: its user must import that one first.
-_OWN, _ROCM_WHEEL, _INSTALLATION, _UNPACKAGED, _FRAMEWORK, _OTHER_PACKAGE = range(6)
+_OWN, _ROCM_WHEEL, _INSTALLATION, _UNREAD, _UNPACKAGED, _FRAMEWORK, _OTHER_PACKAGE = range(7)
 
 
 def _shared_depth(first: Parts, second: Parts) -> int:
@@ -31,6 +31,8 @@ class StandIns:
         self._software, self._loader, self._rocm_folders = software, loader, rocm_folders
         self._by_name: dict[str, list[Location]] = {}
         self.choose = cache(self._choose)
+        # Copies in other installations that might as well have been chosen. A link that was not read decides.
+        self.rivals: dict[Location, None] = {}
 
     def offer(self, libraries: Iterable[Location]) -> None:
         for location in libraries:
@@ -42,15 +44,30 @@ class StandIns:
     def _choose(self, needer: Location, name: str) -> Location | None:
         offered = self._by_name.get(name.rpartition("/")[2].lower(), [])[:_MOST_CANDIDATES]
         ranks = {library: self._rank(needer, library) for library in offered}
-        if not needer.path and rocm_library(name):
-            for folder in self._rocm_folders:
-                if library := self._loader.at_path(os.path.join(folder, name)):
-                    ranks.setdefault(library, _INSTALLATION)
+        for library in self._unread(needer, name):
+            ranks.setdefault(library, _UNREAD)
         usable = [library for library in ranks if self._loader.is_compatible(needer, library)]
         if len(usable) < 2:
             return next(iter(usable), None)
+        best_rank = min(ranks[library] for library in usable)
+        best = [library for library in usable if ranks[library] == best_rank]
+        if best_rank == _INSTALLATION:
+            self.rivals.update(dict.fromkeys(best))
+            return max(best, key=self._release_of)
         parts_of = self._software.parts_of
-        return min(usable, key=lambda each: (ranks[each], -_shared_depth(parts_of(needer), parts_of(each))))
+        return max(best, key=lambda library: _shared_depth(parts_of(needer), parts_of(library)))
+
+    def _unread(self, needer: Location, name: str) -> list[Location]:
+        """A ROCm library beside a program, or in the machine's ROCm."""
+        if needer.path or not rocm_library(name):
+            return []
+        beside = self._loader.folder_of(needer) if self._loader.hosts[needer].is_program else None
+        paths = [os.path.join(folder, name) for folder in (beside, *self._rocm_folders) if folder]
+        return list(filter(None, map(self._loader.at_path, paths)))
+
+    def _release_of(self, library: Location) -> Release:
+        installation = self._software.installation_of(library)
+        return (installation and installation.release) or Release(0, 0)
 
     def _rank(self, needer: Location, library: Location) -> int:
         software = self._software

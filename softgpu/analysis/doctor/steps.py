@@ -6,7 +6,7 @@ from typing import NamedTuple
 from softgpu.analysis.check.override import are_twins
 from softgpu.analysis.doctor import advice
 from softgpu.analysis.doctor.diagnosis import Diagnosis
-from softgpu.analysis.doctor.gpus import AskedGpu
+from softgpu.analysis.doctor.gpus import AskedGpu, Evidence
 from softgpu.analysis.doctor.problems import Advice, Shell
 from softgpu.analysis.doctor.verdicts import ProcessVerdicts
 
@@ -21,11 +21,20 @@ class Patient(NamedTuple):
 
 def is_better_hidden(patient: Patient, machine: Sequence[Patient]) -> bool:
     """An integrated GPU without code, beside a card. `machine` has all the GPUs of its machine."""
-    has_card = any(not each.asked.is_integrated for each in machine)
-    return patient.asked.is_integrated and patient.diagnosis.lacks_code and has_card
+    return patient.asked.is_integrated and patient.diagnosis.lacks_code and _has_card(machine)
 
 
-def with_steps(patient: Patient, machine: Sequence[Patient], shell: Shell) -> Patient:
+def _has_card(machine: Sequence[Patient]) -> bool:
+    return any(not each.asked.is_integrated for each in machine)
+
+
+def _hidden_cards(evidence: Evidence) -> list[int]:
+    """HIP's numbers for the cards that its own variables hide."""
+    hidden = evidence.machine.hidden_gpus if evidence.machine and evidence.machine.gpus else ()
+    return [gpu.hip_index for gpu in hidden if gpu.hip_index is not None and not gpu.is_integrated]
+
+
+def with_steps(patient: Patient, machine: Sequence[Patient], evidence: Evidence, shell: Shell) -> Patient:
     diagnosis, processor = patient.diagnosis, patient.asked.gpu.target.processor
     others = [each for each in machine if each.asked != patient.asked]
     staying = [each for each in others if not is_better_hidden(each, machine)]
@@ -33,13 +42,18 @@ def with_steps(patient: Patient, machine: Sequence[Patient], shell: Shell) -> Pa
     if is_hidden or not _may_override(diagnosis, staying, shell):
         diagnosis = diagnosis._replace(result=diagnosis.result._replace(override=None))
     if is_hidden:
-        steps = [advice.hiding(processor, _hip_indices(staying), shell).capitalized()]
+        steps = [advice.hiding_integrated(processor, _hip_indices(staying), shell)]
+    elif patient.asked.is_integrated and diagnosis.lacks_code and (hidden := _hidden_cards(evidence)):
+        steps = [advice.showing_cards(hidden, shell)]
+    elif patient.asked.is_integrated and diagnosis.fails_by("wrong-build") and _has_card(machine):
+        # The card's own step installs the right build.
+        steps = []
     else:
         steps = _for_problems(diagnosis)
         steps += _for_code(diagnosis, patient.verdicts, shell)
         cards = [each for each in staying if each.diagnosis.result.is_yes and not each.asked.is_integrated]
         if diagnosis.lacks_code and cards:
-            steps.append(advice.hiding(processor, _hip_indices(cards), shell).as_alternative())
+            steps.append(advice.hiding(processor, _hip_indices(cards), shell))
     return patient._replace(diagnosis=diagnosis._replace(steps=tuple(dict.fromkeys(steps))))
 
 
@@ -61,7 +75,10 @@ def _for_problems(diagnosis: Diagnosis) -> list[Advice]:
     """There is no use in adding to a ROCm, or in rebuilding for one, that is about to be replaced."""
     rocm_lacks_gpu = any(each.owner.library and each.has_cause("absent") for each in diagnosis.culprits)
     is_replaced = rocm_lacks_gpu or diagnosis.fails_by("wrong-build")
-    moot = ("library-missing", "library-version") if is_replaced else ()
+    moot = {"library-missing", "library-version"} if is_replaced else set()
+    if diagnosis.fails_by("library-version"):
+        # This ROCm could not supply the other version's libraries.
+        moot.add("library-missing")
     problems = (each for each in diagnosis.problems if each.fails and each.code not in moot)
     return [step for problem in problems for step in problem.advice]
 

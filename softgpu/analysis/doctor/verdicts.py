@@ -9,6 +9,7 @@ from softgpu.analysis.doctor.frameworks import PYTORCH_NEEDS_HIPBLASLT, is_pytor
 from softgpu.analysis.doctor.process import Process
 from softgpu.analysis.doctor.unloaded import NOT_LINKED, Unloaded
 from softgpu.core.errors import Location
+from softgpu.model.package import Package
 from softgpu.model.rocm import library_name
 from softgpu.model.tree_path import file_name
 from softgpu.target.identity import Target
@@ -102,12 +103,15 @@ class ProcessVerdicts:
         """The optional libraries that lack the device, and then those that are not loaded."""
         others = self._others.check(result.device, self._is_unloaded_part)
         features: dict[tuple[str, str, str | None], list[Location]] = {}
+        owners: dict[Location | None, Package | None] = {
+            each.location: each.package for each in (*result.packages, *others.packages)
+        }
         optional = [(gap, _OPTIONAL) for gap in result.excused]
         unloaded = [(gap, self.why_unloaded(gap.location) or NOT_LINKED) for gap in others.excused]
         for gap, why in optional + unloaded:
             place = gap.excused_with or gap.location
             library = self._software.kernel_library(place) or self.process.library_name(place)
-            package = self._software.package_of(gap.location)
+            package = owners.get(gap.owner)
             key = (
                 optional_library(place) or library or file_name(place),
                 why,
