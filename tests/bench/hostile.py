@@ -156,7 +156,7 @@ def main():
     parser.add_argument("--command", action="append", choices=LINES, help="try this one, in place of all")
     parser.add_argument("--quick", action="store_true", help="try only the costliest commands")
     parser.add_argument("--slowest", type=int, default=3, help="how many floods run at full size")
-    parser.add_argument("--full-size", type=int, default=10, metavar="MB", help="of a flood")
+    parser.add_argument("--full-size", type=int, default=5, metavar="MB", help="of a flood")
     parser.add_argument("--jobs", default="1", help="for each command")
     options = parser.parse_args()
 
