@@ -202,8 +202,7 @@ class CodeObject:
     def read_definitions(self) -> Definitions | None:
         from softgpu.formats.code_object.definitions import read_definitions
 
-        symbols = self._symbols
-        return read_definitions(symbols) if symbols else None
+        return self._attempt(read_definitions, self._tables)
 
     def read_segments(self) -> tuple[Segment, ...] | None:
         from softgpu.formats.code_object.listing import list_segments
