@@ -54,3 +54,6 @@ class DeviceLog(NamedTuple):
     blamed_libraries: frozenset[str]
     has_memory_fault: bool
     is_wsl: bool
+    # The files that the system's loader says it cannot find, as in `libamdhip64.so.6`.
+    absent_libraries: frozenset[str] = frozenset()
+    is_device_denied: bool = False

@@ -38,6 +38,8 @@ def read_log(file: IO[bytes]) -> DeviceLog:
         blamed_libraries=frozenset(blamed),
         has_memory_fault=any(words in text for words in shapes.MEMORY_FAULTS),
         is_wsl=any(words in text for words in shapes.WSL_SIGNS),
+        absent_libraries=frozenset(line["file"] for line in _matches([shapes.ABSENT_LIBRARY], text)),
+        is_device_denied=shapes.DENIED_DEVICE in text,
     )
 
 
@@ -49,6 +51,8 @@ def merged_logs(logs: Sequence[DeviceLog]) -> DeviceLog:
         blamed_libraries=frozenset(name for log in logs for name in log.blamed_libraries),
         has_memory_fault=any(log.has_memory_fault for log in logs),
         is_wsl=any(log.is_wsl for log in logs),
+        absent_libraries=frozenset(name for log in logs for name in log.absent_libraries),
+        is_device_denied=any(log.is_device_denied for log in logs),
     )
 
 

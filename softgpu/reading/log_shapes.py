@@ -113,3 +113,9 @@ LIBRARY_ERRORS = {
 MEMORY_FAULTS = ("Memory access fault",)
 # What rocminfo prints there, and the end of its kernel's version.
 WSL_SIGNS = ("WSL environment detected", "microsoft-standard-WSL")
+# glibc's loader, at a program's start and in dlopen.
+ABSENT_LIBRARY = re.compile(
+    r"(?<![\w.+-])(?P<file>lib[\w.+-]{1,100}): cannot open shared object file: No such file"
+)
+# rocminfo's CheckInitialState.
+DENIED_DEVICE = "Unable to open /dev/kfd read-write: Permission denied"
