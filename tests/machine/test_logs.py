@@ -230,5 +230,5 @@ def test_every_pci_device_has_a_known_processor():
 def test_a_log_tells_of_an_absent_library_and_a_denied_device():
     absent = b"ImportError: libamdhip64.so.6: cannot open shared object file: No such file or directory"
     denied = b"Unable to open /dev/kfd read-write: Permission denied"
-    log = merged_logs([read_log(io.BytesIO(text)) for text in (absent, denied)])
+    log = merged_logs([read_log(BytesIO(text)) for text in (absent, denied)])
     assert (log.absent_libraries, log.is_device_denied) == ({"libamdhip64.so.6"}, True)
