@@ -44,15 +44,13 @@ def test_a_healthy_environment_passes_beside_an_old_library():
     assert [feature["library"] for feature in gpu["unavailable"]] == ["rocrand"]
 
 
-# jax-pjrt is left out: reading the symbols of its one library takes longer than all of these.
+# aiter, mojolearn and jax-pjrt are left out, since each takes about as long as all of these.
 WHEELS = [
-    "aiter",
     "bitsandbytes",
     "cupy",
     "hip-quant",
     "hipengine",
     "jax",
-    "mojolearn",
     "openmm",
     "vapoursynth",
     "vllm",

@@ -312,3 +312,15 @@ def test_the_right_build_is_installed_once_for_a_card_beside_an_integrated_gpu(p
 
 def test_a_program_that_does_not_exist(pc):
     assert pc.last_line("./llama-cli", *RX_7900) == "There is no ./llama-cli, here or on PATH. Give its path."
+
+
+def test_a_log_that_states_the_cause_makes_it_a_no(pc):
+    pc.install("app", "1", {"k.so": binary(HIP, gpu="gfx1100")})
+    pc.write({"log": f"ImportError: {HIP}: cannot open shared object file: No such file or directory\n"})
+    words = (*RX_7900, "--log", pc.root / "log")
+    assert pc.problems(*words) == (1, {"library-missing": True})
+    pc.install_rocm("7.0", {f"lib/{HIP}": binary(soname=HIP)})
+    (pc.root / "etc/ld.so.conf").unlink()
+    assert pc.problems(*words) == (1, {"library-off-path": True})
+    pc.write({"log": "Unable to open /dev/kfd read-write: Permission denied\n"})
+    assert pc.problems(*words) == (1, {"device-permission": True})

@@ -97,7 +97,7 @@ def diagnose(asked: AskedGpu, verdicts: ProcessVerdicts, evidence: Evidence, she
         *framework_problems(process, processor, shell),
         *(hidden_frameworks(shell.environment, shell) if shell.environment else ()),
         *absent_wheels,
-        *LibraryProblems(process, evidence.is_this_machine, shell).all(processor),
+        *LibraryProblems(process, evidence, shell).all(processor),
         *absent_functions(process),
         *two_runtimes(process),
         *fit.problems,

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
+from softgpu.analysis.doctor.gpus import Evidence
 from softgpu.analysis.doctor.loader import Link
 from softgpu.analysis.doctor.owners import Owner, owner_of, rebuilding
 from softgpu.analysis.doctor.package_problems import installing
@@ -38,11 +39,12 @@ def _each_once(names: Iterable[str]) -> str:
 
 
 class LibraryProblems:
-    """`is_this_machine` says that the GPU is this machine's, so that what is not found here is absent."""
+    """What is not found is really absent if the GPU is this machine's, or if a log says so."""
 
-    def __init__(self, process: Process, is_this_machine: bool, shell: Shell) -> None:
+    def __init__(self, process: Process, evidence: Evidence, shell: Shell) -> None:
         self._process, self._software = process, process.software
-        self._is_this_machine, self._shell = is_this_machine, shell
+        self._is_this_machine, self._shell = evidence.is_this_machine, shell
+        self._missed_in_log = evidence.log.absent_libraries if evidence.log else ()
         self._names_read = cache(self._find_names_read)
         self._has_read_rocm = self._has_read_installation()
 
@@ -91,7 +93,7 @@ class LibraryProblems:
         """Inputs that are meant for another machine may find the library there."""
         if link.name in self._process.hosts[link.needer].delayed:
             return False
-        if self._has_read_rocm or self._versions_read(link):
+        if self._has_read_rocm or self._versions_read(link) or link.name in self._missed_in_log:
             return True
         if not link.needer.path:
             return self._is_this_machine
@@ -176,6 +178,8 @@ class LibraryProblems:
             return False
         if link.found.path or link.needer.path or self._process.hosts[link.found].is_windows:
             return False
+        if link.name in self._missed_in_log:
+            return True
         disk, rocm = self._process.context.disk, self._process.context.rocm
         folders = rocm.library_folders if rocm else ()
         in_machines_rocm = [disk.real_path(os.path.join(folder, link.name)) for folder in folders]
@@ -211,11 +215,12 @@ class LibraryProblems:
                 by_folder.setdefault(os.path.dirname(os.path.abspath(link.found.file)), []).append(link)
         for folder, links in by_folder.items():
             names = _each_once(link.name for link in links)
+            stops_program = any(link in at_start and link.found in self._software.followed for link in links)
             text = 'Add the folder to the loader\'s search, which cures "cannot open shared object file"'
             yield DoctorProblem(
                 code="library-off-path",
                 message=f"The system's loader does not look in {folder}, which has {names}.",
-                fails=any(link in at_start and link.found in self._software.followed for link in links),
+                fails=stops_program or any(link.name in self._missed_in_log for link in links),
                 files=tuple(dict.fromkeys(link.needer for link in links)),
                 advice=(Advice(text, self._shell.searching_first(folder)),),
             )

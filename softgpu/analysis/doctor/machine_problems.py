@@ -1,6 +1,6 @@
 """What a machine, or a log from one, shows to be wrong, whatever code the software has."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from softgpu.analysis.doctor.gpus import Evidence
 from softgpu.analysis.doctor.problems import Advice, DoctorProblem, Shell
@@ -22,6 +22,8 @@ def machine_problems(evidence: Evidence, process: Process, shell: Shell) -> Iter
     if evidence.machine:
         yield from _device_files(evidence.machine)
         yield from _all_hidden(evidence.machine, shell)
+    elif evidence.log and evidence.log.is_device_denied:
+        yield _denied(["/dev/kfd"])
     yield from _wsl_runtime(evidence, process, shell)
     yield from _executable_stacks(evidence, process, shell)
     if evidence.log and evidence.log.has_memory_fault:
@@ -42,20 +44,20 @@ _MEMORY_FAULT = DoctorProblem(
 )
 
 
+def _denied(files: Sequence[str]) -> DoctorProblem:
+    text = "Join the groups that may use the GPU, then log out and in again"
+    return DoctorProblem(
+        code="device-permission",
+        message=f"You may not open {listed(files)}, so ROCm finds no GPU.",
+        fails=True,
+        files=tuple(map(Location, files)),
+        advice=(Advice(text, "sudo usermod -aG render,video $USER"),),
+    )
+
+
 def _device_files(machine: Machine) -> Iterator[DoctorProblem]:
     if machine.denied_files:
-        yield DoctorProblem(
-            code="device-permission",
-            message=f"You may not open {listed(machine.denied_files)}, so ROCm finds no GPU.",
-            fails=True,
-            files=tuple(map(Location, machine.denied_files)),
-            advice=(
-                Advice(
-                    "Join the groups that may use the GPU, then log out and in again",
-                    "sudo usermod -aG render,video $USER",
-                ),
-            ),
-        )
+        yield _denied(machine.denied_files)
     if machine.absent_files:
         yield DoctorProblem(
             code="device-absent",
