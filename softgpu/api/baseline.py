@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import groupby
 from operator import attrgetter
 from typing import TypeVar
@@ -13,7 +13,7 @@ from softgpu.analysis.compare.diff import Comparer, Difference, Named
 from softgpu.analysis.compare.functions import Functions, functions_of
 from softgpu.analysis.compare.sides import Side
 from softgpu.analysis.kernels.arguments import decode_arguments
-from softgpu.analysis.kernels.names import matches
+from softgpu.analysis.kernels.names import matches, matches_as_spelt
 from softgpu.analysis.kernels.rows import Filters, KernelRow
 from softgpu.api.collectors import Collector
 from softgpu.api.demangling import Demangling
@@ -123,14 +123,17 @@ def demangled(items: Iterable[T], name_of: Callable[[T], str], names: Demangling
     yield from answered(batch)
 
 
-def _admitted(table: KernelTable, patterns: Sequence[Sequence[str]], names: Demangling) -> Iterable[Named]:
-    if not patterns:
+def _admitted(
+    table: KernelTable, filters: Sequence[Callable[..., bool]], names: Demangling
+) -> Iterable[Named]:
+    """Each filter takes a routine's demangled and mangled name."""
+    if not filters:
         return table.by_name()
     flat = ((name, routine) for name, routines in table.by_name() for routine in routines)
     kept = (
         (name, routine)
         for (name, routine), readable in demangled(flat, lambda item: item[1].name, names)
-        if all(matches(some, readable, routine.name) for some in patterns)
+        if all(admits(readable, routine.name) for admits in filters)
     )
     return ((name, [routine for _, routine in group]) for name, group in groupby(kept, lambda item: item[0]))
 
@@ -144,12 +147,15 @@ def differences(
     wanted_names: Sequence[str] = (),
 ) -> Iterator[Difference]:
     """In order of name. Only the names that are shown or matched get demangled."""
-    patterns = [
-        some for some in (wanted_names, comparer.old.filters.names, comparer.new.filters.names) if some
-    ]
+    filters = [partial(matches, wanted_names)] if wanted_names else []
+    for side in (comparer.old, comparer.new):
+        if side.filters.names:
+            filters.append(partial(matches_as_spelt if side.is_early else matches, side.filters.names))
+    if remark := comparer.remark_on_what_is_not_compared():
+        session.tell(remark)
     exempt = comparer.thresholds.exempt
-    with closing(Demangling(session, is_needed=bool(patterns or exempt))) as names:
-        found = comparer.differences(_admitted(old, patterns, names), _admitted(new, patterns, names))
+    with closing(Demangling(session, is_needed=bool(filters or exempt))) as names:
+        found = comparer.differences(_admitted(old, filters, names), _admitted(new, filters, names))
         try:
             for difference, readable in demangled(found, attrgetter("name"), names):
                 yield difference._replace(

@@ -24,7 +24,7 @@ from softgpu.api.check import InventoryCollector
 from softgpu.api.collectors import Collector, collect
 from softgpu.api.demangling import Demangling
 from softgpu.api.devices import resolve_devices
-from softgpu.api.files import display_name
+from softgpu.api.files import display_name, source_name
 from softgpu.api.gate_baseline import BaselineFile
 from softgpu.api.keywords import checks_keywords
 from softgpu.api.lint import LintCollector
@@ -86,6 +86,16 @@ class _Sizes(Collector[Target | None]):
             self.tally.add(self.latest_target, place)
 
 
+def _named_file_sizes(session: Session) -> dict[str, int | None]:
+    sizes: dict[str, int | None] = {}
+    for source in session.sources:
+        if not isinstance(source, str | os.PathLike):
+            sizes["<stream>"] = None
+        elif not os.path.isdir(source):
+            sizes[source_name(source)] = os.path.getsize(source) if os.path.isfile(source) else None
+    return sizes
+
+
 def _examine(
     session: Session,
     examination: Examination,
@@ -120,8 +130,7 @@ def _examine(
 
     verdicts = list(map(Verdicts(inventory.inventory).check, devices)) if devices else []
     failures.extend(examination.of_the_whole(sizes.tally, verdicts, session.complete))
-    files = {display_name(path): os.path.getsize(path) for path in session.paths if os.path.isfile(path)}
-    failures.extend(examination.of_named_files(files))
+    failures.extend(examination.of_named_files(_named_file_sizes(session)))
     if baseline:
         failures.extend(baseline.failures(listing.targets))
         examination.summaries["baseline"] = baseline.summary

@@ -133,3 +133,26 @@ def test_lost_targets_come_first_and_a_long_list_is_folded(save):
 def test_a_change_of_mode_is_pointed_out_even_where_it_fails_nothing():
     result = run("diff", PLAIN, FLUSH)
     assert (result.status, "The floating-point mode of 1 kernel changed" in result.out) == (0, True)
+
+
+@pytest.mark.parametrize(("fail_on", "is_remarked"), [("modes", True), ("code", True), ("spills", False)])
+def test_what_an_earlier_baseline_cannot_show_is_remarked(fail_on, is_remarked):
+    result = run("diff", SAVED / "baseline-2-functions.txt", FLUSH, "--fail-on", fail_on)
+    assert (result.status, "the baseline has no" in result.err) == (0, is_remarked)
+
+
+def test_intels_code_that_earlier_releases_listed_is_no_lost_target(save):
+    saved = (SAVED / "baseline-2-functions.txt").read_text().replace("target", "target unknown\ntarget", 1)
+    assert diff(save(saved.encode()), FLUSH, "--fail-on", "any")[0] == 0
+
+
+def test_the_names_of_an_earlier_baseline_match_as_they_did_then():
+    """It was saved with `--name thin --name 'hold<150,1024>'`, and the second matched nothing."""
+    library = ROOT / "tests/cases/kernels/libtune.so"
+    assert diff(SAVED / "kernels-1-names.json", library, "--fail-on", "any")[0] == 0
+
+
+def test_a_widened_target_is_not_lost_against_what_was_saved_for_a_device(save):
+    saved = run("kernels", save(gfx908("gfx908:xnack-")), "--device", "MI100", "--json").out
+    status, document = diff(save(saved.encode()), save(gfx908("gfx908")))
+    assert (status, document["unchanged"]) == (0, 1)

@@ -396,6 +396,7 @@ def test_each_named_file_is_held_to_the_size_of_an_upload(save):
     assert gate(small, small) == (0, [])
     assert gate(small, large) == (1, [("max-file-bytes", None, large.stat().st_size, limit)])
     assert gate("dist") == (1, [("max-file-bytes", None, None, None)])
+    assert [failure.rule for failure in softgpu.gate(small, fixture(LEAN)).failures] == ["max-file-bytes"]
 
 
 def test_the_exclusion_that_the_gate_advises_settles_its_verdict(save):

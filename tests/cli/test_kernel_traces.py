@@ -93,3 +93,10 @@ def test_a_trace_with_no_kernel_of_the_inputs_is_a_no(save):
 def test_a_bad_trace_is_refused_with_its_cause(save, content, message):
     result = run("kernels", LIBRARY, "--trace", save(content))
     assert (result.status, message in result.err) == (2, True), result.err
+
+
+def test_a_name_that_several_kernels_fit_is_remarked():
+    folder = ROOT / "tests/cases/kernels"
+    library, trace = folder / "libtune.so", folder / "kernel_trace.csv"
+    assert "several kernels fit" not in run("kernels", library, "--trace", trace).err
+    assert "several kernels fit 3 names" in run("kernels", library, library, "--trace", trace).err

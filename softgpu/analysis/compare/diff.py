@@ -141,6 +141,17 @@ class Comparer:
             return None
         return CodeBytes(old=self._old_code_bytes, new=self._new_code_bytes)
 
+    def remark_on_what_is_not_compared(self) -> str | None:
+        """Where a change would fail, but a side does not have the figures to show it."""
+        lacking = []
+        if self._has_early_side and self.thresholds.fails_on("modes"):
+            lacking.append("floating-point modes")
+        if not self._compares_functions and self.thresholds.fails_on("code"):
+            lacking.append("device functions")
+        if not lacking:
+            return None
+        return f"the baseline has no {' or '.join(lacking)} to compare; `gate --update` saves one that has"
+
     def differences(self, olds: Iterable[Named], news: Iterable[Named]) -> Iterator[Difference]:
         """In order of name, and not yet demangled or exempted."""
         for befores, afters in _merged(olds, news):

@@ -70,18 +70,19 @@ class Examination:
             if is_complete:
                 yield from self.budgets.unmatched()
 
-    def of_named_files(self, sizes: Mapping[str, int]) -> Iterator[Failure]:
-        """`sizes` has the inputs that are files. A folder is not what gets uploaded."""
+    def of_named_files(self, sizes: Mapping[str, int | None]) -> Iterator[Failure]:
+        """`sizes` has the inputs that are no folders, with None for a pipe or a stream."""
         if (limit := self.policy.max_file_bytes) is None:
             return
-        if not sizes:
-            self.summaries["max-file-bytes"] = "no file"
-            advice = "Name the wheel or archive that you upload, not a folder."
-            yield Failure("max-file-bytes", "no input is a file, so no size was checked", advice)
-            return
-        largest = byte_count(max(sizes.values()))
-        self.summaries["max-file-bytes"] = f"the largest has {largest} of at most {byte_count(limit)}"
-        for name, size in sizes.items():
+        known = {name: size for name, size in sizes.items() if size is not None}
+        if not known or len(known) < len(sizes):
+            self.summaries["max-file-bytes"] = "not every size is known"
+            advice = "Name the wheel or archive that you upload, not a folder or a pipe."
+            yield Failure("max-file-bytes", "an input is no file, so its size was not checked", advice)
+        else:
+            largest = byte_count(max(known.values()))
+            self.summaries["max-file-bytes"] = f"the largest has {largest} of at most {byte_count(limit)}"
+        for name, size in known.items():
             if size > limit:
                 yield file_size_failure(name, size, limit)
 

@@ -88,6 +88,9 @@ def match_targets(old: Side, new: Side, across_targets: bool) -> MatchedTargets:
     widened = _widenings([target for target in old.targets if target not in shared], new.targets)
     pairs = [TargetPair(target, target) for target in old.targets if target in shared] + widened
     paired_olds, paired_news = {pair.old for pair in pairs}, {pair.new for pair in pairs}
+    if old.is_early:
+        # Those releases listed Intel's code, and processors that they did not know, under no target.
+        paired_olds.add(None)
     return MatchedTargets(
         pairs,
         widened,
@@ -105,6 +108,8 @@ def in_common_scope(old: Side, new: Side, targets: tuple[Target, ...] | None = N
         kept = [each for each in side.targets if all(admits(scope, _target(each)) for scope in scopes)]
         if other.filters.devices and other.filters.devices != side.filters.devices:
             loaded = set(other.targets)
+            loaded |= {pair.new for pair in _widenings(other.targets, kept)}
+            loaded |= {pair.old for pair in _widenings(kept, other.targets)}
             kept = [target for target in kept if target in loaded]
         return side._replace(targets=list(dict.fromkeys(kept)))
 

@@ -45,13 +45,25 @@ class _Pattern:
             self._wildcard = re.compile(translate(self._text)).match
             self._squeezed_wildcard = re.compile(translate(self._squeezed)).match
 
-    def matches(self, name: str) -> bool:
-        name = name.lower()
+    def matches_as_spelt(self, name: str) -> bool:
+        """`name` is in lower case, here and below."""
         if self._text in name:
+            return True
+        return self._wildcard is not None and any(map(self._wildcard, self._forms(name)))
+
+    def matches(self, name: str) -> bool:
+        if self.matches_as_spelt(name):
             return True
         if self._is_plain_word:
             return False
         return self._is_part_of(name) or self._is_wildcard_for(name) or self._is_another_spelling_of(name)
+
+    def _forms(self, name: str) -> list[str]:
+        """What a wildcard pattern may cover in full: the name, with or without its types."""
+        bare = _without_return_type(name)
+        if self._text.endswith("*"):
+            return [name, bare]
+        return [name, bare, _without_parameters(bare), template_of(name)]
 
     def _is_part_of(self, name: str) -> bool:
         # Profilers name a kernel by its descriptor.
@@ -61,15 +73,9 @@ class _Pattern:
         return self._squeezed in squeezed(name)
 
     def _is_wildcard_for(self, name: str) -> bool:
-        if not (self._wildcard and self._squeezed_wildcard):
+        if self._squeezed_wildcard is None or not any(sign in self._text for sign in "<(,"):
             return False
-        forms = [name, bare := _without_return_type(name)]
-        if not self._text.endswith("*"):
-            forms += [_without_parameters(bare), template_of(name)]
-        if any(map(self._wildcard, forms)):
-            return True
-        has_types = any(sign in self._text for sign in "<(,")
-        return has_types and any(self._squeezed_wildcard(squeezed(form)) for form in forms)
+        return any(self._squeezed_wildcard(squeezed(form)) for form in self._forms(name))
 
     def _is_another_spelling_of(self, name: str) -> bool:
         return self._outline is not None and self._outline == outline(name)
@@ -80,4 +86,9 @@ _compiled = lru_cache(maxsize=256)(_Pattern)
 
 def matches(patterns: Collection[str], *names: str) -> bool:
     """A pattern is a part of a name, a wildcard pattern for it, or the name as another tool spells it."""
-    return any(_compiled(pattern).matches(name) for name in names for pattern in patterns)
+    return any(_compiled(pattern).matches(name.lower()) for name in names for pattern in patterns)
+
+
+def matches_as_spelt(patterns: Collection[str], *names: str) -> bool:
+    """Without other spellings, which is how releases before 0.3.0 chose a baseline's kernels."""
+    return any(_compiled(pattern).matches_as_spelt(name.lower()) for name in names for pattern in patterns)

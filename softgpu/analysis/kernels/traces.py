@@ -1,6 +1,6 @@
 """Joins a profiler's trace to the kernels of the inputs."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -43,6 +43,7 @@ class TraceJoin:
             self._by_outline[outline(traced.name)].append(traced)
         self._found: set[str] = set()
         self._targets: set[str | None] = set()
+        self._kernel_counts: Counter[tuple[str, str | None]] = Counter()
         # Names of the trace that are no more than the function's own name of some kernel.
         self._truncated: set[str] = set()
 
@@ -55,6 +56,7 @@ class TraceJoin:
             if keys:
                 self._found.update(keys)
                 self._targets.add(row.target)
+                self._kernel_counts.update((key, row.target) for key in keys)
                 yield from self._launched(row, [traced for key in keys for traced in self._by_outline[key]])
             elif (function := template_of(row.demangled).rpartition("::")[2]) in self._by_outline:
                 self._truncated.add(function)
@@ -96,5 +98,11 @@ class TraceJoin:
             yield f"so it is with {count(others, 'faster kernel')}; --format json lists all"
         if self._truncated - self._found:
             yield "the trace's names look truncated; record it again without --truncate-kernels"
+        if shared := {key for (key, _), kernels in self._kernel_counts.items() if kernels > 1}:
+            name = cut(self._by_outline[min(shared)][0].name)
+            yield (
+                f"several kernels fit {count(len(shared), 'name')} of the trace, "
+                f"and each of them shows all of that name's time: {name}"
+            )
         if len(self._targets) > 1:
             yield "a trace does not say which GPU ran it, so each target has a row; --device chooses one"
