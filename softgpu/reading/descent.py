@@ -1,10 +1,11 @@
 """The only code that recurses into containers. It finds the images of one input file, and reads none."""
 
+import posixpath
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from softgpu.core.errors import BudgetSpent, Error, Location, Step, UnrecognizedFormat
+from softgpu.core.errors import BudgetSpent, Error, ExternalCode, Location, Step, UnrecognizedFormat
 from softgpu.core.limits import Budget, inner_name_bytes, text_bytes
 from softgpu.core.region import Region
 from softgpu.core.stream import ByteStream
@@ -26,6 +27,7 @@ from softgpu.model.image import Bundle, External, ImageKind, Packing
 from softgpu.reading.ahead import WORTH_A_THREAD_BYTES, Ahead, Task
 from softgpu.reading.examine import Content, Data, Examiner, file_name, is_file
 from softgpu.reading.exclusions import Exclusions
+from softgpu.reading.folders import is_named_as_code
 from softgpu.reading.position import Found, Position, WalkItem
 from softgpu.reading.request import Request
 
@@ -269,6 +271,7 @@ class Descent:
         elif reason := self._exclusion(position, item.step):
             yield Skipped(position.below(item.step), reason)
         elif isinstance(item, Link):
+            yield from self._link_into_excluded_folder(position, item)
             yield from self.link(position.below(item.step), item.target)
         elif isinstance(item, Reference) and not self.request.files_only:
             self.settle()
@@ -282,6 +285,20 @@ class Descent:
                 external=external,
                 is_repeat=position.is_repeat,
             )
+
+    def _link_into_excluded_folder(self, position: Position, link: Link) -> Iterator[Skipped | Problem]:
+        """As on disk, such a link is a name for code that was not excluded and is not read."""
+        name = link.step.name or ""
+        if not (link.target and (is_named_as_code(name) or is_named_as_code(link.target))):
+            return
+        target = posixpath.normpath(posixpath.join("/", posixpath.dirname(name), link.target))
+        if self._exclusion(position, link.step._replace(name=posixpath.dirname(target))):
+            location, reason = position.below(link.step), "a symbolic link into a folder that is excluded"
+            yield Skipped(location, reason)
+            if self.request.is_verdict:
+                yield Problem(
+                    ExternalCode(f"this is {reason}; exclude it too, or read that folder", location)
+                )
 
 
 def _is_compressed(item: Item) -> bool:

@@ -5,6 +5,7 @@ import re
 import stat
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import accumulate
 from typing import Literal, NamedTuple
 
 from softgpu.core.errors import Error, Location
@@ -18,6 +19,7 @@ _CODE_SUFFIX = (
 _Kind = Literal["file", "folder", "link"]
 _OCI_LAYOUT: dict[str, _Kind] = {"oci-layout": "file", OCI_INDEX: "file", "blobs": "folder"}
 
+OUTSIDE_LINK = "a symbolic link that leads out of the inputs; --follow-links reads it"
 # A harmless link dangles, or leads to what is read anyway. The other two lead out of the inputs.
 LinkKind = Literal["harmless", "outside", "outside_code"]
 
@@ -62,9 +64,14 @@ class Folders:
         self._output = output
 
     @cached_property
+    def _typed_roots(self) -> dict[str, str]:
+        """What was named, by its real path."""
+        return {os.path.realpath(path): path for path in self._named if "\0" not in path}
+
+    @cached_property
     def _roots(self) -> set[str]:
         """The real paths of what was named, and of what the links so far led to."""
-        return {os.path.realpath(path) for path in self._named if "\0" not in path}
+        return set(self._typed_roots)
 
     def below(self, top: str) -> Iterator[FolderItem]:
         """In the order of the names, and with no recursion, so that depth costs no stack."""
@@ -91,17 +98,33 @@ class Folders:
                 yield from _open_folder(current, pending)
 
     def _is_read_anyway(self, real: str) -> bool:
-        while real not in self._roots:
-            real, child = os.path.dirname(real), real
-            if real == child:
+        """A link from outside an excluded folder is a name that was not excluded, as a hard link is."""
+        root = real
+        while root not in self._roots:
+            root, child = os.path.dirname(root), root
+            if root == child:
                 return False
-        return True
+        if root == real:
+            return True
+        return not self._is_excluded_folder(os.path.dirname(real), root)
+
+    def _is_excluded_folder(self, folder: str, root: str) -> bool:
+        """Whether the walk from the root stops at this folder or above it."""
+        if not self._exclusions:
+            return False
+        below = filter(None, folder.removeprefix(root).split(os.sep))
+        way = accumulate(below, os.path.join, initial=self._typed_roots.get(root, root))
+        return any(self._exclusions.reason(Location(display_name(path))) for path in way)
 
     def _link_kind(self, path: str, real: str) -> LinkKind:
         if _leads_nowhere(path) or self._is_read_anyway(real):
             return "harmless"
-        is_code = os.path.isdir(path) or re.search(_CODE_SUFFIX, path) or re.search(_CODE_SUFFIX, real)
+        is_code = os.path.isdir(path) or is_named_as_code(path) or is_named_as_code(real)
         return "outside_code" if is_code else "outside"
+
+
+def is_named_as_code(path: str) -> bool:
+    return re.search(_CODE_SUFFIX, path) is not None
 
 
 def _leads_nowhere(link: str) -> bool:

@@ -8,12 +8,13 @@ from softgpu.core.errors import LimitExceeded
 from softgpu.core.limits import Limits
 from softgpu.model.found import Notice, Problem, Skipped
 from softgpu.model.image import Image
+from softgpu.reading.folders import OUTSIDE_LINK
 from softgpu.reading.inputs import Inputs, Source
 from softgpu.reading.pipeline import Pipeline, ReadItem
 from softgpu.reading.request import Request
 from softgpu.reading.results import kept_bytes
 from softgpu.reading.survey import References
-from softgpu.reading.walk import OUTSIDE_LINK, Walk
+from softgpu.reading.walk import Walk
 
 Summary = TypeVar("Summary")
 

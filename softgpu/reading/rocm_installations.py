@@ -20,7 +20,8 @@ def find_rocm(root: Path, variables: Mapping[str, str]) -> RocmInstallation | No
         if os.path.isdir(folder) and os.path.realpath(folder) not in ("/", "/usr"):
             installation = _installation(Path(folder), variable, root)
             # Old guides set HIP_PATH to /opt/rocm/hip, which now holds nothing.
-            if installation.library_folders or installation.release:
+            has_libraries = any(library_name(path.name) in LIBRARIES for path in entries(Path(folder)))
+            if installation.library_folders or installation.release or has_libraries:
                 return installation
     if os.path.isdir(default := below(root, "/opt/rocm")):
         return _installation(default, "the default place", root)

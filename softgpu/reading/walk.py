@@ -13,11 +13,11 @@ from softgpu.model.found import Problem, Scope, Skipped
 from softgpu.model.image import External
 from softgpu.reading.ahead import Ahead, Task
 from softgpu.reading.descent import Descent, Surroundings, large_expansion
+from softgpu.reading.folders import OUTSIDE_LINK
 from softgpu.reading.inputs import Input, Inputs
 from softgpu.reading.position import Found, Position, WalkItem
 from softgpu.reading.request import Request
 
-OUTSIDE_LINK = "a symbolic link that leads out of the inputs; --follow-links reads it"
 # The versions of a compressed bundle that state their size, so that listing one expands nothing.
 _SIZED_BUNDLE_MAGICS = (b"CCOB\2\0", b"CCOB\3\0")
 

@@ -129,3 +129,29 @@ def test_every_form_of_a_tree_has_one_verdict(tree, exclude):
             result = softgpu.check(path, devices=DEVICES, exclude=exclude)
             verdicts[path.name] = [answer.verdict for answer in result.results]
     assert verdicts == dict.fromkeys(verdicts, verdicts["folder"])
+
+
+def test_excluding_the_folder_that_a_link_leads_into_does_not_make_a_yes(tmp_path):
+    tree = {
+        "README": b"text",
+        "env/libok.so": library("gfx1201"),
+        "cache/libk.so": library("gfx942"),
+        "env/libk.so": pack.symbolic_link("../cache/libk.so"),
+    }
+    write_forms(tree, tmp_path)
+    for path in tmp_path.iterdir():
+        verdicts = [
+            softgpu.check(path, devices="gfx1201", exclude=patterns).results[0].verdict
+            for patterns in ([], ["cache"], ["cache", "libk.so"])
+        ]
+        assert verdicts == ["partial", "unknown", "native"], path.name
+
+
+@pytest.mark.parametrize("damage", [b"", bytes(600), b"<html>"], ids=["empty", "zeroed", "text"])
+@pytest.mark.parametrize(
+    ("files", "index"), [(pack.oci_files, "index.json"), (pack.docker_files, "manifest.json")]
+)
+def test_an_image_with_a_damaged_index_is_not_read_as_plain_layers(files, index, damage):
+    image = files({"libk.so": library("gfx1201")}, {"libk.so": library("gfx942")})
+    result = softgpu.check(pack.tar(image | {index: damage}), devices="gfx1201")
+    assert [error.code for error in result.errors] == ["Malformed"]

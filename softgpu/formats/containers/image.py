@@ -27,7 +27,13 @@ from softgpu.formats.containers.codecs import unpacked
 from softgpu.formats.containers.container import Detail, Item, Link, Skip
 from softgpu.formats.containers.image_layers import Layer, mark_visible
 from softgpu.formats.containers.image_manifests import LayerReference, read_manifests
-from softgpu.formats.containers.image_names import digest_in_name, may_be_document, may_be_layer
+from softgpu.formats.containers.image_names import (
+    DOCKER_INDEX,
+    OCI_INDEX,
+    digest_in_name,
+    may_be_document,
+    may_be_layer,
+)
 from softgpu.formats.containers.streams import file_member, members_of_file
 from softgpu.formats.containers.tar_entries import BLOCK_BYTES, TarEntry, entries, header_of, normal_path
 from softgpu.formats.names import keep_name
@@ -86,14 +92,16 @@ def _read_part(name: str, data: Region | ByteStream, part: _Part, budget: Budget
         content = hashed = _observed(unpacked(data, budget), digest.update)
 
     head, is_damaged = content.peek(BLOCK_BYTES), False
-    if _looks_like_tar(head):
+    # An index is kept whatever it holds, so that a damaged one is an error and not "no image".
+    is_index = name in (DOCKER_INDEX, OCI_INDEX)
+    if _looks_like_tar(head) and not is_index:
         part.layer = Layer()
         for number, entry in enumerate(entries(content, budget, needs_end=False)):
             if isinstance(entry, Error):
                 is_damaged = True
             else:
                 part.layer.add(number, entry, budget)
-    elif may_be_document(name) and head.lstrip(_BEFORE_JSON).startswith((b"{", b"[")):
+    elif is_index or (may_be_document(name) and head.lstrip(_BEFORE_JSON).startswith((b"{", b"["))):
         part.document = content.read(_LARGEST_DOCUMENT_BYTES)
         budget.load_directory(len(part.document))
     if part.layer and not is_damaged:
