@@ -103,7 +103,7 @@ def saved_side(session: Session, region: Region, place: Location, table: KernelT
     filters = filters._replace(targets=targets, names=tuple(filters.names), devices=tuple(filters.devices))
     if not saved.complete:
         message = "the baseline was saved from inputs that were not read whole; save it again"
-        session.fail(ExternalCode(message, place))
+        session.record_error(ExternalCode(message, place))
     return Side(saved.targets, filters, saved.complete, saved.is_early, saved.has_functions)
 
 
@@ -152,7 +152,7 @@ def differences(
         if side.filters.names:
             filters.append(partial(matches_as_spelt if side.is_early else matches, side.filters.names))
     if remark := comparer.remark_on_what_is_not_compared():
-        session.tell(remark)
+        session.record_notice(remark)
     exempt = comparer.thresholds.exempt
     with closing(Demangling(session, is_needed=bool(filters or exempt))) as names:
         found = comparer.differences(_admitted(old, filters, names), _admitted(new, filters, names))
@@ -162,4 +162,4 @@ def differences(
                     demangled=readable, exempt=matches(exempt, readable, difference.name)
                 )
         except Error as error:
-            session.fail(error.at(place))
+            session.record_error(error.at(place))

@@ -28,6 +28,6 @@ class Demangling:
         location = self._location or Location(source_name(self._session.sources[0]))
         message = f"{failure.message}, so the rest stay mangled"
         if self._is_needed:
-            self._session.fail(type(failure)(f"{message}, and the answer depends on them", location))
+            self._session.record_error(type(failure)(f"{message}, and the answer depends on them", location))
         else:
-            self._session.tell(message, location)
+            self._session.record_notice(message, location)

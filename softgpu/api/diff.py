@@ -100,7 +100,7 @@ def _read_side(session: Session, layouts: Layouts) -> tuple[Side, KernelTable]:
             collect(session, Request(is_verdict=True), [kernels, functions])
         return Side(listing.targets, Filters(), session.complete), table
     except Error as error:
-        session.fail(error.at(_place(session)))
+        session.record_error(error.at(_place(session)))
         return Side([], Filters(), False), KernelTable(layouts, session.limits)
 
 
@@ -209,6 +209,6 @@ def diff(
     ordered = Spill(_weigh, _regressions_first)
     ordered.extend(differences(last, _place(last), comparer, olds, news, names))
     if names and last.complete and not comparer.has_compared:
-        last.tell("--name matches no kernel on a target that both sides have")
+        last.record_notice("--name matches no kernel on a target that both sides have")
     outcome = first.outcome if new is None else first.outcome.joined(last.outcome)
     return _result(outcome, comparer, ordered, each)

@@ -122,7 +122,7 @@ def _pieces(session: Session, finder: KernelFinder, bundles: bool) -> Iterator[_
                 kernel=kernel,
             )
     if bundles and has_images and last_bundle is None:
-        session.tell("no image is in an offload bundle; leave out --bundles to write the images")
+        session.record_notice("no image is in an offload bundle; leave out --bundles to write the images")
 
 
 def _picked(session: Session, pieces: Iterator[_Piece], pick: int) -> Iterator[_Piece]:
@@ -131,7 +131,7 @@ def _picked(session: Session, pieces: Iterator[_Piece], pick: int) -> Iterator[_
         if number == pick:
             yield piece
     if 0 < number < pick:
-        session.tell(f"--pick is {pick}, and the choice is among {count(number, 'image')}")
+        session.record_notice(f"--pick is {pick}, and the choice is among {count(number, 'image')}")
 
 
 def _write_folder(
@@ -143,12 +143,12 @@ def _write_folder(
         try:
             os.makedirs(folder, exist_ok=True)
         except OSError as error:
-            session.fail(io_error("create the folder", error).at(Location(display_name(folder))))
+            session.record_error(io_error("create the folder", error).at(Location(display_name(folder))))
             return
         try:
             write_file(path, piece.data.chunks(), force)
         except Error as error:
-            session.fail(error.at(piece.location))
+            session.record_error(error.at(piece.location))
         else:
             yield ExtractedFile(
                 path=display_name(path), location=piece.location, target=piece.target, bytes=piece.data.size
@@ -161,7 +161,7 @@ def _refuse_several(session: Session, pieces: Iterator[_Piece]) -> NoReturn:
         if number <= _CHOICES_LISTED:
             target = f" ({piece.target})" if piece.target else ""
             kernel = f" has {cut(piece.kernel)}" if piece.kernel else ""
-            session.tell(f"--pick {number}: {piece.location}{target}{kernel}")
+            session.record_notice(f"--pick {number}: {piece.location}{target}{kernel}")
     raise UsageError(
         f"-o - takes one image, and there are {number:,}; choose one with --pick N, "
         "narrow them with --device, --target or --name, or name a folder"
@@ -206,7 +206,9 @@ def extract(
             if not (folder := os.fspath(output)):
                 raise UsageError("-o is empty, expected a folder")
             if folder.lower().endswith(_IMAGE_SUFFIXES) and not os.path.isdir(folder):
-                session.tell(f"-o names a folder; `-o - > {display_name(folder)}` writes one image to a file")
+                session.record_notice(
+                    f"-o names a folder; `-o - > {display_name(folder)}` writes one image to a file"
+                )
             session.reader.inputs.skip_directory(folder)
             written = _write_folder(session, pieces, folder, force)
         else:

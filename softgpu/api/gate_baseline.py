@@ -59,7 +59,7 @@ class BaselineFile:
                 add_to(self._build)
         except Error as error:
             self._build = None
-            self._session.fail(error.at(location))
+            self._session.record_error(error.at(location))
 
     def failures(self, targets: list[str | None]) -> Iterator[Failure]:
         if self._build is None:
@@ -74,7 +74,7 @@ class BaselineFile:
         except Error as error:
             if error.code in ("Malformed", "Truncated"):
                 error = type(error)(f"{error.message}. Restore it, or {_UPDATE}")
-            self._session.fail(error.at(self._place))
+            self._session.record_error(error.at(self._place))
 
     def _write(self, build: Build, targets: list[str | None]) -> Iterator[Failure]:
         if not self._session.complete:

@@ -98,7 +98,7 @@ def _list(
             found(row)
     if session.admitted_images:
         for remark in (*(join.remarks() if join else ()), *selection.remarks()):
-            session.tell(remark)
+            session.record_notice(remark)
     return tuple(listing.targets)
 
 

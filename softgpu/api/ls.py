@@ -71,7 +71,7 @@ def _measure_without(session: Session, parts: Parts, dropped: tuple[Target, ...]
             savings.add(image.place, image.data, image.bundle_data, is_dropped)
     for asked in dropped:
         if not any(admits((asked,), target) for target in found.values()):
-            session.tell(f"--without: no image is for {asked}, so dropping it saves nothing")
+            session.record_notice(f"--without: no image is for {asked}, so dropping it saves nothing")
     return sorted(found, key=target_order), savings.finish()
 
 

@@ -24,7 +24,7 @@ class KernelFinder:
     def __exit__(self, error_type: object, *_: object) -> None:
         self._demangling.close()
         if self.patterns and self._session.admitted_images and not self.found_any and error_type is None:
-            self._session.tell("no kernel matches")
+            self._session.record_notice("no kernel matches")
 
     def first_match(self, names: list[str], location: Location) -> str | None:
         """The demangled name of the first of an image's kernels that a pattern selects."""

@@ -43,13 +43,13 @@ class _ContentsCollector(Collector[ListedImage]):
 
 def _tell_of_gaps(session: Session, report: Report) -> None:
     if session.admitted_images and not report.tally.images:
-        session.tell(f"no image is for {', '.join(target.id for target in report.target_filter)}")
+        session.record_notice(f"no image is for {', '.join(target.id for target in report.target_filter)}")
     if len(report.kernels) < report.kernel_count:
         shown = f"{len(report.kernels):,} of {report.kernel_count:,}"
-        session.tell(f"the page lists the first {shown} kernels; --target or --exclude narrows it")
+        session.record_notice(f"the page lists the first {shown} kernels; --target or --exclude narrows it")
     for result in report.asked:
         if not result.is_yes:
-            session.tell(f"the verdict for {result.device} is {result.verdict}; the page says why")
+            session.record_notice(f"the verdict for {result.device} is {result.verdict}; the page says why")
 
 
 def gather_report(session: Session, devices: tuple[Target, ...]) -> Report:

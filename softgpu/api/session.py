@@ -75,6 +75,8 @@ def _identity(error: Error) -> tuple[str, Location | None]:
 
 
 class Session:
+    """One question's reading. It gathers the errors, the notices and what was skipped."""
+
     def __init__(
         self,
         sources: Iterable[Sources],
@@ -95,7 +97,12 @@ class Session:
         self.targets = admitted_targets(target)
         self.limits = limits or Limits()
         self.reader = Reader(
-            flattened(sources), self.limits, scan, jobs, patterns("--exclude", exclude), follow_links
+            flattened(sources),
+            self.limits,
+            scan=scan,
+            jobs=jobs,
+            exclude=patterns("--exclude", exclude),
+            follow_links=follow_links,
         )
         self.sources, self.paths = self.reader.inputs.sources, self.reader.inputs.paths
         # Files that say something of an image beside them, and are no error for being named.
@@ -112,12 +119,12 @@ class Session:
         self._chosen: frozenset[Location] | None = None
         self._first_rejection: Error | None = None
         self._rejections = 0
-        self._last_skipped: Location | None = None
         self._errors: list[Error] = []
         self._skipped: dict[Skipped, None] = {}
         self._notices: list[Notice] = []
         # What an earlier pass over the sources has reported.
-        self._told: set[object] = set()
+        self._earlier_errors: set[tuple[str, Location | None]] = set()
+        self._earlier_notices: set[Notice] = set()
 
     @property
     def outcome(self) -> Outcome:
@@ -133,7 +140,8 @@ class Session:
         """Prepares a second pass, which admits only the images that these devices chose in the first."""
         self.devices, self._chosen = devices, chosen
         self.admitted_images = 0
-        self._told = {*map(_identity, self._errors), *self._notices}
+        self._earlier_errors = set(map(_identity, self._errors))
+        self._earlier_notices = set(self._notices)
 
     def read(
         self,
@@ -144,27 +152,28 @@ class Session:
         keeps_image_errors: bool = True,
         skips_links: bool = False,
     ) -> Iterator[ReadImage[Summary] | Problem | PlainFile | Fact]:
-        """`summarize` runs in the workers, so it and what it gives must be picklable.
+        """Yields each admitted image, problem, plain file and fact, in file order.
 
+        `summarize` runs in the workers, so it and what it gives must be picklable.
+        `with_rejected` also yields the images that a filter leaves out.
+        Without `keeps_image_errors`, an image's errors are left to the caller, who prints them with it.
         With `skips_links`, a link that leads outside sways the verdicts, but is no error.
         """
         request = request._replace(targets=self.targets, chosen=self._chosen)
-        self._first_rejection, self._rejections, self._last_skipped = None, 0, None
+        self._first_rejection, self._rejections = None, 0
         for item in self.reader.read(request, summarize):
             if isinstance(item, Notice):
-                self.tell(item.message, item.location)
+                self.record_notice(item.message, item.location)
             elif isinstance(item, Skipped):
                 self._skipped[item] = None
-                self._last_skipped = item.location
             elif isinstance(item, ReadImage):
                 self._note_image(item, keeps_image_errors)
                 if with_rejected or item.status != "rejected":
                     yield item
             elif isinstance(item, Problem):
                 if not self._is_about_a_companion(item.error):
-                    is_skipped_link = skips_links and item.error.location == self._last_skipped
-                    if not is_skipped_link:
-                        self.fail(item.error)
+                    if not (skips_links and item.is_unfollowed_link):
+                        self.record_error(item.error)
                     yield item
             else:
                 yield item
@@ -191,33 +200,33 @@ class Session:
         if not image.place.external:
             self.admitted_images += 1
         if image.remark:
-            self.tell(image.remark, image.place.location)
+            self.record_notice(image.remark, image.place.location)
         for error in image.errors:
-            self.fail(error, keeps_errors)
+            self.record_error(error, keeps_errors)
 
     def _explain_no_images(self) -> None:
         rejection = self._first_rejection
         if rejection and self._chosen is not None and self.targets is None:
-            self.tell("the device would load none of the images; `check` says why")
+            self.record_notice("the device would load none of the images; `check` says why")
         elif rejection:
             others = f" (and {count(self._rejections - 1, 'more image')})" if self._rejections > 1 else ""
-            self.tell(f"{rejection.code}: {rejection}{others}")
+            self.record_notice(f"{rejection.code}: {rejection}{others}")
         elif self.complete:
             hint = "" if self._scan else "; --scan also searches files of unknown kinds"
-            self.tell(f"no device code found{hint}")
+            self.record_notice(f"no device code found{hint}")
 
-    def fail(self, error: Error, keep: bool = True) -> None:
+    def record_error(self, error: Error, keep: bool = True) -> None:
         self.complete = False
-        if _identity(error) in self._told:
+        if _identity(error) in self._earlier_errors:
             return
         if keep:
             self._errors.append(error)
         if self._on_error:
             self._on_error(error)
 
-    def tell(self, message: str, location: Location | None = None) -> None:
+    def record_notice(self, message: str, location: Location | None = None) -> None:
         notice = Notice(location, message)
-        if notice in self._told:
+        if notice in self._earlier_notices:
             return
         if len(self._notices) < _NOTICES_KEPT:
             self._notices.append(notice)

@@ -102,13 +102,13 @@ class _Lookup:
         for image in self._session.images(partial(select_symbols, self._query), request):
             place = image.place
             if place.kind != "code_object" and not place.external:
-                self._session.tell(
+                self._session.record_notice(
                     f"only code objects have symbols, and this is {place.kind}", place.location
                 )
             rows = self._named(image)
             yield from self._with_sources(image, list(rows)) if has_addresses else rows
         if self._lacks_dwarf and not self._has_dwarf:
-            self._session.tell(
+            self._session.record_notice(
                 "source lines need a linked code object that was built with -g or -gline-tables-only"
             )
 
@@ -140,7 +140,7 @@ class _Lookup:
         try:
             frames = self._lines.frames(image.data, addresses)
         except Error as error:
-            self._session.fail(error.at(image.place.location))
+            self._session.record_error(error.at(image.place.location))
             return {}
         self._has_dwarf |= frames is not None
         self._lacks_dwarf |= frames is None
@@ -180,9 +180,11 @@ def symbols(
     unmatched = tuple(address for address in query.addresses if address not in answered)
     if session.admitted_images:
         for missing in unmatched:
-            session.tell(_no_holder(missing, query.load_base))
+            session.record_notice(_no_holder(missing, query.load_base))
         if not count and not unmatched:
-            session.tell("no symbol matches" if names or as_tuple(kind) else "the images have no symbols")
+            session.record_notice(
+                "no symbol matches" if names or as_tuple(kind) else "the images have no symbols"
+            )
     return SymbolsResult(
         outcome=session.outcome, symbols=tuple(kept), count=count, unmatched_addresses=unmatched
     )

@@ -11,8 +11,8 @@ from typing import NamedTuple, NoReturn
 
 from softgpu import __version__
 from softgpu.cli.options import INCOMPLETE, NO, PROGRAM, USAGE, YES, Parser
-from softgpu.core.collector import relax_collector
 from softgpu.core.errors import Error, UsageError
+from softgpu.core.garbage import relax_garbage_collection
 from softgpu.core.region import io_error
 from softgpu.render.text import say, warn
 
@@ -173,7 +173,7 @@ def _is_closed_pipe(error: OSError) -> bool:
 
 
 def main() -> NoReturn:
-    relax_collector()
+    relax_garbage_collection()
     sys.stderr = sys.stderr or open(os.devnull, "w")  # noqa: SIM115
     try:
         signal.signal(signal.SIGTERM, _terminate)

@@ -71,6 +71,7 @@ class Problem(NamedTuple):
     scope: Scope = "any"
     bundle: Bundle | None = None
     label: EntryLabel | None = None
+    is_unfollowed_link: bool = False
 
 
 class Notice(NamedTuple):

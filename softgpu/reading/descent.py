@@ -296,9 +296,8 @@ class Descent:
             location, reason = position.below(link.step), "a symbolic link into a folder that is excluded"
             yield Skipped(location, reason)
             if self.request.is_verdict:
-                yield Problem(
-                    ExternalCode(f"this is {reason}; exclude it too, or read that folder", location)
-                )
+                error = ExternalCode(f"this is {reason}; exclude it too, or read that folder", location)
+                yield Problem(error, is_unfollowed_link=True)
 
 
 def _is_compressed(item: Item) -> bool:

@@ -8,8 +8,8 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING, Generic, TypeVar
 
-from softgpu.core.collector import relax_collector
 from softgpu.core.errors import Error, Io, Location
+from softgpu.core.garbage import relax_garbage_collection
 from softgpu.core.limits import MIB, Limits
 from softgpu.core.region import SPOOL_MEMORY_BYTES
 from softgpu.model.found import Fact, Notice, PlainFile, Problem, ReadImage, Skipped
@@ -186,7 +186,7 @@ class Pipeline(Generic[Summary]):
             try:
                 if not self._idle:
                     self._before_fork()
-                    self._idle.append(Worker(partial(_read_batch, self._read), relax_collector))
+                    self._idle.append(Worker(partial(_read_batch, self._read), relax_garbage_collection))
                 worker = self._idle.pop()
                 worker.send(batch.images)
                 batch.worker = worker

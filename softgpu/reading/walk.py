@@ -70,7 +70,8 @@ class Walk:
         else:
             yield Skipped(location, OUTSIDE_LINK)
         if link_kind == "outside_code" and self.request.is_verdict:
-            yield Problem(ExternalCode(f"this is {OUTSIDE_LINK}, and --exclude leaves it out", location))
+            error = ExternalCode(f"this is {OUTSIDE_LINK}, and --exclude leaves it out", location)
+            yield Problem(error, is_unfollowed_link=True)
         if link_kind is not None:
             yield from file.descent.link(location)
 
