@@ -156,3 +156,11 @@ def test_a_widened_target_is_not_lost_against_what_was_saved_for_a_device(save):
     saved = run("kernels", save(gfx908("gfx908:xnack-")), "--device", "MI100", "--json").out
     status, document = diff(save(saved.encode()), save(gfx908("gfx908")))
     assert (status, document["unchanged"]) == (0, 1)
+
+
+@pytest.mark.parametrize(
+    ("saved", "unchanged"),
+    [("kernels-1-modes.json", PLAIN), ("kernels-1-trace.json", ROOT / "tests/cases/kernels/libtune.so")],
+)
+def test_an_unchanged_build_passes_against_the_json_of_this_release(saved, unchanged):
+    assert diff(SAVED / saved, unchanged, "--fail-on", "any")[0] == 0
