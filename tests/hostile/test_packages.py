@@ -106,6 +106,8 @@ def test_layers_give_what_applying_them_in_turn_does(stack):
 def test_every_command_takes_a_damaged_member(examine, name):
     codes, images = examine(PACKERS[name]({"a": A, "\x1b[2J\n": B[:200], "b": B}))
     assert (set(codes), [image["status"] for image in images]) == ({"Truncated"}, ["ok", "error", "ok"])
+    messages = [error["message"] for error in images[1]["errors"]]
+    assert len(messages) == len(set(messages))
 
 
 @pytest.mark.parametrize("method", ["gzip", "bzip2", "xz", "zstd"])

@@ -49,6 +49,7 @@ class CodeObject:
         self.elf = Elf(region, meter)
         self.info, self.header_target = describe_header(self.elf)
         self.errors: list[Error] = []
+        self._error_messages: set[str] = set()
         # None until they are read, and where damage hid them all.
         self.notes: tuple[Note, ...] | None = None
         self.metadata: dict[str, Any] | None = None
@@ -58,7 +59,9 @@ class CodeObject:
 
     def _report(self, error: Error) -> None:
         self.elf.meter.limits.check("errors", len(self.errors) + 1, "the number of errors in one image")
-        if not self.errors or self.errors[-1].message != error.message:
+        # Several stages may meet the same damage.
+        if error.message not in self._error_messages:
+            self._error_messages.add(error.message)
             self.errors.append(error.with_traceback(None))
 
     def _attempt(self, action: Callable[..., T], *arguments: Any) -> T | None:
