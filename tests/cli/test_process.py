@@ -40,6 +40,7 @@ def output(*arguments, command=COMMAND):
     return process.returncode, process.stdout, process.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "arguments", [["inspect"], ["kernels", "--format", "json"], ["inspect", "--limit", "work=3000"]]
 )
@@ -51,6 +52,7 @@ def test_any_number_of_jobs_prints_the_same(large, arguments):
     assert output(*arguments, large, "--jobs", 2, command=[sys.executable, "-c", WITH_SPAWN]) == alone
 
 
+@pytest.mark.slow
 def test_only_large_inputs_start_workers(large):
     def imports(*arguments):
         return output(*arguments, "--jobs", 2, command=[sys.executable, "-X", "importtime", *COMMAND[1:]])[2]
@@ -83,6 +85,7 @@ def test_a_stream_that_cannot_be_written(redirection, status):
     assert (result[0], b"Traceback" in result[2]) == (status, False)
 
 
+@pytest.mark.slow
 def test_ctrl_c_ends_quietly(large):
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "start_new_session": True}
     restore = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # noqa: E731  # A background job inherits SIG_IGN.
@@ -126,6 +129,7 @@ def on_terminal(command, stream, **environment):
     return shown
 
 
+@pytest.mark.slow
 def test_colour_only_on_a_terminal_that_wants_it():
     command = [*COMMAND, "check", FIXTURES["libfat.so"], "--device", "gfx1201"]
     assert COLOUR.search(on_terminal(command, "stdout"))

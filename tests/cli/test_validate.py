@@ -61,6 +61,7 @@ def damaged_copies(holder):
             yield from damaged_copies(value)
 
 
+@pytest.mark.slow
 def test_it_agrees_with_the_reference_validator(save, monkeypatch):
     monkeypatch.setattr(json_stream, "WINDOW_CHARACTERS", 64)
     document = run("kernels", "v6_gfx1201.hsaco", "--format", "json").json

@@ -5,6 +5,8 @@ import pytest
 import softgpu
 from tests.corpus.files import corpus_path, wheel_path
 
+pytestmark = pytest.mark.slow
+
 DEBIAN = "gfx803 gfx900 gfx906 gfx908 gfx90a gfx1030"
 # The name and version in each package's metadata, GPUs that its images are for, and one that is not.
 BUILT_FOR = {

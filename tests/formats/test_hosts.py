@@ -159,6 +159,7 @@ def compile_hip(output, *options):
     return output
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "options",
     [

@@ -54,6 +54,7 @@ def test_a_descriptor_has_the_address_of_its_symbol():
     assert run(SOUND).json["images"][0]["kernels"][0]["descriptor"]["address"] == address
 
 
+@pytest.mark.slow
 def test_long_lists_are_printed_whole(save):
     data = build.code_object(*(build.kernel(f"k{number}") for number in range(2100)))
     (image,) = run(save(data), "--include", "all").json["images"]

@@ -49,6 +49,7 @@ if __name__ == "__main__":
 """
 
 
+@pytest.mark.slow
 def test_a_bug_in_a_worker_is_not_taken_for_its_death(save):
     line = [sys.executable, save(LATE_BUG.encode()), save(floods.tiny_objects(400_000)), "--jobs=2"]
     result = subprocess.run(line, capture_output=True, text=True, timeout=120)

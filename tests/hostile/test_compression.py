@@ -26,6 +26,7 @@ def zip_stating(size, data):
     return patched(archive, archive.rindex(b"PK\x01\x02") + 24, "<I", size)
 
 
+@pytest.mark.slow
 @each_header
 @pytest.mark.parametrize(
     ("lie", "code"),
@@ -108,6 +109,7 @@ def test_stored_zip_files_nest_without_counting_as_overlap(save):
     assert run("ls", save(data)).status == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", [(), ("--scan",)])
 @pytest.mark.parametrize(
     "pack",
@@ -121,6 +123,7 @@ def test_a_magic_inside_a_payload_starts_no_bundle(examine, options, pack, paylo
     assert (codes, [image["size"] for image in images]) == ([], [len(CODE + payload)] * 2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("junk", [b"junk", b"\0\0CCOB", b"CCOB", build.BUNDLE_MAGIC[:-1] + b"?"])
 def test_junk_between_bundles_is_named_and_stepped_over(examine, junk):
     codes, images = examine(PLAIN + junk + build.ccob(PLAIN))

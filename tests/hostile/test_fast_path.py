@@ -83,6 +83,7 @@ def test_both_decoders_agree(data):
     assert decoded(data, FAST) == decoded(data, CAREFUL)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kernel_count", [1, 2])
 def test_they_agree_whichever_byte_becomes_a_tag(kernel_count):
     note = bytes(packed_note([packed_kernel()] * kernel_count))

@@ -68,6 +68,7 @@ FIELDS_32 = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("field", [*FIELDS_64, *FIELDS_32])
 def test_a_huge_value_is_a_coded_error(examine, field):
     for value in HUGE_64 if field in FIELDS_64 else HUGE_32:
@@ -115,6 +116,7 @@ WRAPPERS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", WRAPPERS)
 @pytest.mark.parametrize(("depth", "codes", "images"), [(8, [], 1), (400, ["LimitExceeded"], 0)])
 def test_nesting(examine, kind, depth, codes, images):

@@ -33,6 +33,7 @@ def in_process(*arguments, program=None, **options):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "archive",
     [
@@ -171,6 +172,7 @@ if __name__ == "__main__":
 """
 
 
+@pytest.mark.slow
 def test_a_worker_that_dies_changes_nothing_in_the_answer(save):
     path = save(floods.tiny_objects(400_000))
     result = in_process(path, "--jobs=2", program=save(DYING_WORKERS.encode()))

@@ -85,6 +85,7 @@ def run_on_flood(save, monkeypatch):
     return run_commands
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", BINARY_FLOODS)
 def test_a_flood_is_read_or_meets_its_limit(run_on_flood, name):
     (result,) = run_on_flood(name, SIZE // 10, ["parts"])
