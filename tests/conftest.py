@@ -1,4 +1,10 @@
+import sys
+
 import pytest
+
+# These confine their child processes with limits that only Linux has.
+if sys.platform != "linux":
+    collect_ignore_glob = ["hostile/*", "runtime/*", "*_on_hip.py", "machine/test_gpus.py"]
 
 
 @pytest.fixture
