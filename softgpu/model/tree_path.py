@@ -5,8 +5,9 @@ A `Location` keeps a path as the user typed it, because that is what they will r
 """
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable, Iterator
 from functools import lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
 from softgpu.core.errors import Location
@@ -122,6 +123,21 @@ def file_name(location: Location) -> str:
         return TreePath((), members).name
     name = _with_slashes(location.file).rpartition("/")[2]
     return os.path.basename(os.path.realpath(location.file)) if name in (".", "..") else name
+
+
+def root_above(real_path: str, roots: Container[str]) -> str | None:
+    """The nearest of some real paths that is this one, or a folder above it."""
+    while real_path not in roots:
+        real_path, name = os.path.split(real_path)
+        if not name:
+            return None
+    return real_path
+
+
+def way_down(real_path: str, root: str, typed_root: str) -> Iterator[str]:
+    """Each path from a root down to a real path, spelt as a walk from the typed root spells it."""
+    names = filter(None, real_path.removeprefix(root).split(os.sep))
+    return accumulate(names, os.path.join, initial=typed_root)
 
 
 class Tree:

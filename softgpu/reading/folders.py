@@ -5,12 +5,12 @@ import re
 import stat
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import accumulate
 from typing import Literal, NamedTuple
 
 from softgpu.core.errors import Error, Location
 from softgpu.core.region import NamedFile, Region, io_error
 from softgpu.formats.containers.image_names import DOCKER_INDEX, OCI_INDEX, may_be_layer, suggests_image
+from softgpu.model.tree_path import root_above, way_down
 from softgpu.reading.exclusions import Exclusions
 
 _CODE_SUFFIX = (
@@ -99,22 +99,13 @@ class Folders:
 
     def _is_read_anyway(self, real: str) -> bool:
         """A link from outside an excluded folder is a name that was not excluded, as a hard link is."""
-        root = real
-        while root not in self._roots:
-            root, child = os.path.dirname(root), root
-            if root == child:
-                return False
-        if root == real:
-            return True
-        return not self._is_excluded_folder(os.path.dirname(real), root)
-
-    def _is_excluded_folder(self, folder: str, root: str) -> bool:
-        """Whether the walk from the root stops at this folder or above it."""
-        if not self._exclusions:
+        root = root_above(real, self._roots)
+        if root is None:
             return False
-        below = filter(None, folder.removeprefix(root).split(os.sep))
-        way = accumulate(below, os.path.join, initial=self._typed_roots.get(root, root))
-        return any(self._exclusions.reason(Location(display_name(path))) for path in way)
+        if root == real or not self._exclusions:
+            return True
+        folders = way_down(os.path.dirname(real), root, self._typed_roots.get(root, root))
+        return not any(self._exclusions.reason(Location(display_name(folder))) for folder in folders)
 
     def _link_kind(self, path: str, real: str) -> LinkKind:
         if _leads_nowhere(path) or self._is_read_anyway(real):

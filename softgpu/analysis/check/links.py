@@ -1,14 +1,13 @@
 """A symbolic link to a file that was read stands for that file, on disk and in an archive alike."""
 
-import os
 from collections.abc import Iterator, Mapping
 from copy import copy
-from itertools import accumulate
 
 from softgpu.analysis.check.inventory import File, FileSystem, Inventory
 from softgpu.analysis.check.tensile.catalogues import Catalogue
 from softgpu.analysis.check.tensile.names import is_catalogue
 from softgpu.core.errors import Location
+from softgpu.model.tree_path import root_above, way_down
 
 UNREAD_LINK = "it is a link to nothing that was read; --follow-links reads one that leaves the inputs"
 # As many as Linux follows.
@@ -53,13 +52,10 @@ def _resolve_on_disk(files: list[File], inventory: Inventory) -> Iterator[tuple[
 
 def _was_read(real_path: str, inputs: Mapping[str, str], file_system: FileSystem) -> bool:
     """Whether the reading came to a file. `inputs` has each input as it was typed, by its real path."""
-    above, names = real_path, []
-    while above not in inputs:
-        above, name = os.path.split(above)
-        if not name:
-            return False
-        names.append(name)
-    way = accumulate(reversed(names), os.path.join, initial=inputs[above])
+    root = root_above(real_path, inputs)
+    if root is None:
+        return False
+    way = way_down(real_path, root, inputs[root])
     is_excluded = any(file_system.is_excluded(Location(path)) for path in way)
     return not is_excluded and file_system.size_of(real_path) is not None
 
