@@ -104,7 +104,13 @@ def saved_side(session: Session, region: Region, place: Location, table: KernelT
     if not saved.complete:
         message = "the baseline was saved from inputs that were not read whole; save it again"
         session.record_error(ExternalCode(message, place))
-    return Side(saved.targets, filters, saved.complete, saved.is_early, saved.has_functions)
+    return Side(
+        saved.targets,
+        filters,
+        complete=saved.complete,
+        is_early=saved.is_early,
+        has_functions=saved.has_functions,
+    )
 
 
 def demangled(items: Iterable[T], name_of: Callable[[T], str], names: Demangling) -> Iterator[tuple[T, str]]:

@@ -117,8 +117,8 @@ def _examine(
             baseline.add_kernel(row, path)
 
     collectors: list[Collector[Any]] = [sizes]
-    inventory = InventoryCollector(session, devices)
-    if devices:
+    inventory = InventoryCollector(session, devices) if devices else None
+    if inventory:
         collectors.append(inventory)
     if examination.policy.lint != "off":
         collectors.append(LintCollector(found_finding))
@@ -128,7 +128,7 @@ def _examine(
     with Listing(session, needs_names=by_name, demangles=by_name) as listing:
         collect(session, Request(is_verdict=True), [*collectors, RowCollector(listing, found_kernel)])
 
-    verdicts = list(map(Verdicts(inventory.inventory).check, devices)) if devices else []
+    verdicts = list(map(Verdicts(inventory.inventory).check, devices)) if inventory else []
     failures.extend(examination.of_the_whole(sizes.tally, verdicts, session.complete))
     failures.extend(examination.of_named_files(_named_file_sizes(session)))
     if baseline:
